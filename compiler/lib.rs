@@ -7,17 +7,17 @@
 //! assert_eq!(compiled.output.unwrap().prg()[..2], [0x01, 0x08]);
 //! ```
 
+mod abi;
 mod asm;
 mod assets;
 mod c64;
-mod diagnostic;
 #[doc(hidden)]
 pub mod editor;
+#[doc(hidden)]
+pub mod emulator;
 mod ir;
 mod library;
 mod lower;
-#[doc(hidden)]
-pub mod machine;
 mod mos6502;
 mod opt;
 mod pipeline;
@@ -25,11 +25,12 @@ mod runtime;
 mod sema;
 mod source;
 mod syntax;
+mod tree;
 
 pub use c64::{DiskImage, Image};
-pub use diagnostic::{Diagnostic, Severity};
 pub use opt::Optimisation;
 pub use pipeline::{Compilation, Options, compile};
+pub use source::{Diagnostic, Severity};
 pub use source::{FileId, Files, MemoryFiles, SourceMap, Span};
 
 /// What the command line and the tests need. It may change in any release.
@@ -38,5 +39,5 @@ pub mod internal {
     pub use crate::asm::{Kind, Owner};
     pub use crate::c64::{MemoryMap, Region};
     pub use crate::pipeline::{Stage, show};
-    pub use crate::{editor, machine};
+    pub use crate::{editor, emulator};
 }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::c64::{self, Image};
-use crate::diagnostic::Diagnostic;
 use crate::opt::{self, Optimisation};
 use crate::runtime::{self, Needs};
+use crate::source::Diagnostic;
 use crate::source::{FileId, Files, SourceMap};
-use crate::{ir, library, lower, mos6502, sema, syntax};
+use crate::{abi, ir, library, lower, mos6502, sema, syntax, tree};
 
 /// More than the parser accepts, so that it is the one to state the limit.
 const MOST_BYTES_READ: usize = 16 << 20;
@@ -116,7 +116,7 @@ impl<'p> Pipeline<'p> {
 
     fn generate(
         &self,
-        checked: &sema::tree::Program,
+        checked: &tree::Program,
         goal: Optimisation,
     ) -> Result<Image, Vec<Diagnostic>> {
         let program = optimised(checked, goal)?;
@@ -125,7 +125,7 @@ impl<'p> Pipeline<'p> {
         let symbols = lowered.runtime_symbols().into_iter();
         needs
             .roots
-            .extend(symbols.filter(|name| runtime::defines(name)));
+            .extend(symbols.filter(|name| abi::defines(name)));
         needs.named_addresses.extend(lowered.fixed_addresses());
         let runtime = runtime::link(&needs).map_err(|error| vec![error])?;
         let mut sections = lowered.emit(&runtime.free_zero_page, &self.sources);
@@ -135,7 +135,7 @@ impl<'p> Pipeline<'p> {
         Ok(image)
     }
 
-    fn check(&mut self) -> Option<sema::tree::Program> {
+    fn check(&mut self) -> Option<tree::Program> {
         let checked = self.analyse().program;
         if !self.has_errors() {
             return Some(checked);
@@ -207,10 +207,7 @@ impl<'p> Pipeline<'p> {
     }
 }
 
-fn optimised(
-    checked: &sema::tree::Program,
-    goal: Optimisation,
-) -> Result<ir::Program, Vec<Diagnostic>> {
+fn optimised(checked: &tree::Program, goal: Optimisation) -> Result<ir::Program, Vec<Diagnostic>> {
     let mut program = lower::lower(checked).map_err(|error| vec![error])?;
     let assembly = program
         .assembly
@@ -222,7 +219,7 @@ fn optimised(
 }
 
 /// What the program asks of the runtime, apart from what its compiled code names.
-fn needs_of(checked: &sema::tree::Program, program: &ir::Program) -> Needs {
+fn needs_of(checked: &tree::Program, program: &ir::Program) -> Needs {
     let mut needs = Needs {
         roots: checked.requirements.clone(),
         settings: checked.settings.clone(),
@@ -233,10 +230,10 @@ fn needs_of(checked: &sema::tree::Program, program: &ir::Program) -> Needs {
     needs
 }
 
-fn inline_assembly(checked: &sema::tree::Program) -> Section {
+fn inline_assembly(checked: &tree::Program) -> Section {
     let mut section = Section::new("inline assembly", Kind::Code, Owner::Program);
     for statement in &checked.code {
-        if let sema::tree::StmtKind::Assembly(lines) = &statement.kind {
+        if let tree::StmtKind::Assembly(lines) = &statement.kind {
             for (line, span) in lines {
                 section.set_origin(Some(*span));
                 section.line(line);
@@ -246,7 +243,7 @@ fn inline_assembly(checked: &sema::tree::Program) -> Section {
     section
 }
 
-fn placed_section(placed: &sema::tree::Placed) -> Section {
+fn placed_section(placed: &tree::Placed) -> Section {
     let mut section = Section::new(&placed.name, Kind::Data, Owner::Asset);
     section.placement = Placement::At(placed.address);
     section.set_origin(Some(placed.span));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use ugb64::internal::machine::Machine;
+use ugb64::internal::emulator::Machine;
 
 use crate::support::expected::{check_shown, compare_text};
 use crate::support::{

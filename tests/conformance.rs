@@ -7,7 +7,7 @@ use crate::support::expected::{check_shown, has_expected_result};
 use crate::support::{
     DEFAULT_FRAMES, LEVELS, case_name, is_chosen, root, sources_under, try_compile_file,
 };
-use ugb64::internal::machine::Machine;
+use ugb64::internal::emulator::Machine;
 
 macro_rules! one_test_a_folder {
     ($($folder:ident)*) => {

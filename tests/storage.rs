@@ -1,7 +1,7 @@
 //! Files at compile time, disk images, and files while the program runs.
 
 use ugb64::MemoryFiles;
-use ugb64::internal::machine::{Machine, Setup};
+use ugb64::internal::emulator::{Machine, Setup};
 
 use crate::support::project::{Project, is_installed};
 use crate::support::{compile, compile_with, errors, screen};

@@ -1,6 +1,6 @@
 //! The clock, timers and raster code, on both kinds of machine.
 
-use ugb64::internal::machine::{Machine, Setup, Standard};
+use ugb64::internal::emulator::{Machine, Setup, Standard};
 
 use crate::support::{compile, errors, screen};
 

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
-use ugb64::internal::machine::PALETTE;
+use ugb64::internal::emulator::PALETTE;
 
 use crate::support::project::Project;
 use crate::support::{compile, root};

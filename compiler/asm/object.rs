@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::expression::{Expression, Unknown};
 use super::symbols::Symbols;
 use super::{Problem, Section};
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 use crate::source::Span;
 
 /// More errors than this only bury the first.

@@ -7,7 +7,7 @@ use super::opcodes::Mnemonic;
 use super::preprocess::Preprocessor;
 use super::symbols::{Definition, Symbols};
 use super::{Problem, Section};
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 
 /// Far more than fits a C64, so that the linker can say by how much a program is too large.
 const MOST_BYTES: usize = 64 << 20;

@@ -8,8 +8,8 @@ use super::listing;
 use super::map::MemoryMap;
 use crate::asm::{self, Section};
 use crate::assets::disk::Disk;
-use crate::diagnostic::Diagnostic;
 use crate::runtime::Runtime;
+use crate::source::Diagnostic;
 use crate::source::Span;
 
 /// A compiled program, and all that is known about where its parts went.

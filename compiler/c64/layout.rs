@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::overflow;
 use super::space::{PAGE, Shape, Space};
 use crate::asm::{Kind, Owner, Piece, Placement, Section};
-use crate::diagnostic::Diagnostic;
 use crate::runtime::Runtime;
+use crate::source::Diagnostic;
 
 /// Where BASIC programs start.
 pub const LOAD_ADDRESS: usize = 0x0801;

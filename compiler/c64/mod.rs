@@ -12,8 +12,8 @@ mod space;
 pub(crate) mod tests;
 
 use crate::asm::{self, Kind, Owner, Placement, Section};
-use crate::diagnostic::Diagnostic;
 use crate::runtime::Runtime;
+use crate::source::Diagnostic;
 pub use d64::DiskImage;
 pub use image::Image;
 use layout::{LOAD_ADDRESS, Layout, Request};

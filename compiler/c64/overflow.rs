@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::layout::{LOADABLE, RAM, Request};
 use super::space::Space;
 use crate::asm::Kind;
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 
 const OPENING: &str = "the program is too large";
 const PARTS_NAMED: usize = 5;

@@ -2,9 +2,9 @@ use std::process::Command;
 
 use super::{Image, build};
 use crate::asm::{Kind, Owner, Placement, Section};
-use crate::diagnostic::Diagnostic;
-use crate::machine::Machine;
+use crate::emulator::Machine;
 use crate::runtime::{self, Needs};
+use crate::source::Diagnostic;
 
 fn section(name: &str, kind: Kind, text: &str) -> Section {
     let mut section = Section::new(name, kind, Owner::Program);

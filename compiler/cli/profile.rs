@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use ugb64::internal::machine::Machine;
+use ugb64::internal::emulator::Machine;
 use ugb64::internal::{Owner, Region};
 
 use crate::Failure;

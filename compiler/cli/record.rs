@@ -3,7 +3,7 @@
 use image::buffer::ConvertBuffer;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, ImageResult};
-use ugb64::internal::machine::{Picture, Standard};
+use ugb64::internal::emulator::{Picture, Standard};
 
 /// Viewers slow down a GIF whose pictures last less than two hundredths of a second.
 const SHORTEST_DELAY: u64 = 2;

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::Command;
 
-use ugb64::internal::machine::{self, Machine, Picture, Setup, Standard};
+use ugb64::internal::emulator::{self, Machine, Picture, Setup, Standard};
 use ugb64::{Files, Image};
 
 use crate::Failure;
@@ -119,8 +119,8 @@ impl Script {
     }
 }
 
-impl From<machine::Error> for Failure {
-    fn from(error: machine::Error) -> Self {
+impl From<emulator::Error> for Failure {
+    fn from(error: emulator::Error) -> Self {
         error.to_string().into()
     }
 }
@@ -193,7 +193,7 @@ fn run_timed(c64: &mut Machine, script: &Script) -> Result<(), Failure> {
     let cycles = c64
         .run_timed(script.frames())
         .map_err(|error| match error {
-            machine::Error::TimedOut { .. } => script.missed_mark(),
+            emulator::Error::TimedOut { .. } => script.missed_mark(),
             error => error.into(),
         })?;
     files::say(&format!("cycles: {cycles}\n"));

@@ -1,8 +1,8 @@
 //! Statements that update a number in place, and the functions that work on any number.
 
 use super::prelude::*;
-use crate::diagnostic::Diagnostic;
 use crate::sema::{Usage, typing};
+use crate::source::Diagnostic;
 use crate::syntax::ast::BinaryOp;
 
 pub const FORMS: &[Form] = &[

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::{arrays, faults, strings};
 use crate::sema::Entity;
-use crate::sema::tree::{Label, StmtKind};
+use crate::tree::{Label, StmtKind};
 
 /// The subroutine that clears all variables.
 #[derive(Default)]

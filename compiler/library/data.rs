@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use super::arrays::numbers_in_file;
 use super::prelude::*;
 use super::{faults, strings};
-use crate::diagnostic::Diagnostic;
-use crate::sema::tree::{Datum, Label, ObjectId};
 use crate::sema::typing;
+use crate::source::Diagnostic;
 use crate::source::Span;
+use crate::tree::{Datum, Label, ObjectId};
 
 #[derive(Default)]
 struct Data {

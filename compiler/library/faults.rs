@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::prelude::*;
 use super::{strings, text};
-use crate::sema::string_op::StringOp;
-use crate::sema::tree::{Label, StmtKind};
+use crate::tree::string_op::StringOp;
+use crate::tree::{Label, StmtKind};
 
 pub const INDEX_OUT_OF_RANGE: &str = "index out of range";
 pub const DIVISION_BY_ZERO: &str = "division by zero";

@@ -3,9 +3,9 @@
 use std::f32::consts::{FRAC_2_PI, PI};
 
 use super::prelude::*;
-use crate::sema::string_op::StringOp;
-use crate::sema::tree::{Comparison, ExprKind};
 use crate::source::Span;
+use crate::tree::string_op::StringOp;
+use crate::tree::{Comparison, ExprKind};
 
 const SIGN_BIT: i64 = 1 << 31;
 const MANTISSA_BITS: u32 = (1 << 23) - 1;

@@ -3,8 +3,8 @@
 //! The registers pass through bytes of the runtime, which loads and saves them around the call.
 
 use super::prelude::*;
-use crate::diagnostic::Diagnostic;
 use crate::sema::Procedure;
+use crate::source::Diagnostic;
 
 const KERNAL_START: i64 = 0xe000;
 const MOST_STACKED_BYTES: i64 = 16;

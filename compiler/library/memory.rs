@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::strings;
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 
 pub const FORMS: &[Form] = &[
     Form::statement(

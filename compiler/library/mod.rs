@@ -42,17 +42,17 @@ mod unsupported;
 
 use std::sync::LazyLock;
 
-use crate::sema::tree::Expr;
 use crate::sema::{Context, Failure, Result, error};
 use crate::syntax::Dialect;
 use crate::syntax::ast::{Arguments, Part, Phrase};
+use crate::tree::Expr;
 
 /// What every topic imports.
 pub mod prelude {
     pub use super::Form;
-    pub use crate::sema::tree::{Expr, Object, Place, Symbol};
     pub use crate::sema::{Context, Result, Type, error, slot};
     pub use crate::syntax::ast::{self, Arguments};
+    pub use crate::tree::{Expr, Object, Place, Symbol};
 }
 
 #[derive(Clone, Copy)]

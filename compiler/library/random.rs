@@ -1,9 +1,9 @@
 //! Random numbers.
 
 use super::prelude::*;
-use crate::sema::tree::{ExprKind, PlaceKind};
 use crate::sema::typing;
 use crate::syntax::ast::BinaryOp;
+use crate::tree::{ExprKind, PlaceKind};
 
 /// Whether some RANDOMIZE asks for numbers that differ from run to run.
 #[derive(Default)]

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 
 use crate::library::prelude::*;
-use crate::sema::tree::{Label, StmtKind};
 use crate::source::Span;
+use crate::tree::{Label, StmtKind};
 
 const LAST_LINE: i64 = 311;
 /// Over a shorter gap, leaving the interrupt and coming back could miss the line.

@@ -6,8 +6,8 @@ use std::path::Path;
 use crate::assets::disk::{Disk, DiskFile, drive_name};
 use crate::library::arrays;
 use crate::library::prelude::*;
-use crate::sema::tree::Placed;
 use crate::source::Span;
+use crate::tree::Placed;
 
 const MEMORY_SIZE: usize = 0x10000;
 

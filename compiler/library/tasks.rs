@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::arrays;
 use super::prelude::*;
-use crate::diagnostic::Diagnostic;
 use crate::sema::LoopKind;
-use crate::sema::tree::{Label, ObjectId, StmtKind};
+use crate::source::Diagnostic;
+use crate::tree::{Label, ObjectId, StmtKind};
 
 const USUAL_LIMIT: u32 = 16;
 

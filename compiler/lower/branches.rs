@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::values::width;
 use crate::ir::{Block, Condition};
-use crate::sema::tree::{Comparison, Expr, ExprKind, Operator};
+use crate::tree::{Comparison, Expr, ExprKind, Operator};
 
 impl Lowering<'_> {
     /// Goes to `yes` if any bit of the value is set.

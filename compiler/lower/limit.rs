@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use cranelift_entity::EntityRef;
 
-use crate::diagnostic::Diagnostic;
 use crate::ir::{Function, FunctionId, Op, Program};
+use crate::source::Diagnostic;
 
 /// An operation takes several bytes, and the C64 has room for 50,000 of those.
 const MOST_OPERATIONS: usize = 40_000;

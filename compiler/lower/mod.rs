@@ -7,9 +7,9 @@ mod values;
 
 use cranelift_entity::SecondaryMap;
 
-use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Block, Builder, Value};
-use crate::sema::tree::{KeptId, Label, ObjectId, Program, Stmt, StmtKind, VariableId};
+use crate::source::Diagnostic;
+use crate::tree::{KeptId, Label, ObjectId, Program, Stmt, StmtKind, VariableId};
 
 /// The program must have no errors.
 pub fn lower(program: &Program) -> Result<ir::Program, Diagnostic> {

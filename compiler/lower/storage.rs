@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::values::width;
 use crate::ir::{self, Address, Binary, Condition, Value, Width};
-use crate::sema::tree::{Datum, Expr, ObjectId, Place, PlaceKind, Symbol, VariableId};
+use crate::tree::{Datum, Expr, ObjectId, Place, PlaceKind, Symbol, VariableId};
 
 impl Lowering<'_> {
     fn variable(&mut self, id: VariableId) -> ir::Variable {

@@ -1,10 +1,10 @@
 //! Expressions whose value is wanted.
 
 use super::Lowering;
+use crate::abi;
 use crate::ir::{Binary, Value, Width};
-use crate::runtime;
-use crate::sema::Type;
-use crate::sema::tree::{Expr, ExprKind, Operator, RuntimeCall};
+use crate::tree::Type;
+use crate::tree::{Expr, ExprKind, Operator, RuntimeCall};
 
 pub fn width(ty: Type) -> Width {
     width_of(ty.size().into())
@@ -74,7 +74,7 @@ impl Lowering<'_> {
 
     pub(super) fn call_runtime(&mut self, call: &RuntimeCall) -> Option<Value> {
         let name = call.name;
-        let routine = runtime::routine(name).unwrap_or_else(|| panic!("no routine {name}"));
+        let routine = abi::routine(name).unwrap_or_else(|| panic!("no routine {name}"));
         assert_eq!(
             routine.inputs.len(),
             call.arguments.len(),

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::instruction::{Register, Registers};
 use super::schedule::runtime_places;
+use crate::abi::{self, Place};
 use crate::ir::{Address, Name, Op, Program, Symbol, Value, Width};
-use crate::runtime::{self, Place};
 
 pub struct Convention {
     pub inputs: Vec<Place>,
@@ -17,7 +17,7 @@ pub struct Convention {
 impl Convention {
     /// A name that the runtime lacks is a label of inline assembly, which takes nothing and may change all.
     pub fn of(name: &str) -> Self {
-        let Some(routine) = runtime::routine(name) else {
+        let Some(routine) = abi::routine(name) else {
             return Self {
                 inputs: Vec::new(),
                 outputs: Vec::new(),

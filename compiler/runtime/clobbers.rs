@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::routine::{Place, Registers};
+use crate::abi::routine::{Place, Registers};
 
 /// Deeper stacks come only from loops that push, and from recursion.
 const DEEPEST_STACK: usize = 24;

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Needs;
-use super::catalogue::{Catalogue, Contents, Unit, directive};
 use super::select::{Line, Resolved, Selection, Selector};
+use crate::abi::catalogue::{Catalogue, Contents, Unit, directive};
 use crate::asm::{self, Kind, Owner, Placement, Section};
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 
 const PAGE: u16 = 256;
 /// The cells below this are the processor's port.

@@ -1,24 +1,17 @@
 //! Picks the parts of `runtime-asm/` that a program needs. The README there gives their format.
 
-mod catalogue;
 #[cfg(test)]
 mod clobbers;
 mod link;
-mod routine;
 mod select;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
+use crate::abi::{CATALOGUE, defines};
 use crate::asm;
-use catalogue::{Catalogue, Contents};
 pub use link::Runtime;
-pub use routine::{Place, Routine};
-
-static CATALOGUE: LazyLock<Catalogue> =
-    LazyLock::new(|| Catalogue::new(include!(concat!(env!("OUT_DIR"), "/runtime_sources.rs"))));
 
 /// What a program asks of the runtime.
 #[derive(Clone, Debug, Default)]
@@ -57,25 +50,6 @@ pub fn avoid_own_names(lines: Vec<&mut String>) {
     }
 }
 
-pub fn routine(name: &str) -> Option<&'static Routine> {
-    CATALOGUE.routines.get(name)
-}
-
-pub fn defines(name: &str) -> bool {
-    CATALOGUE.find(name).is_some()
-}
-
-pub fn is_zero_page(name: &str) -> bool {
-    let unit = CATALOGUE.find(name).map(|id| &CATALOGUE.units[id]);
-    catalogue::scratch_number(name).is_some()
-        || unit.is_some_and(|unit| matches!(unit.contents, Contents::ZeroPage(_)))
-}
-
-/// The scratch bytes that a call may change, under any settings: bit n stands for `rn`.
-pub fn scratch_reached(name: &str) -> u32 {
-    CATALOGUE.scratch_reached(name)
-}
-
-pub fn link(needs: &Needs) -> Result<Runtime, crate::diagnostic::Diagnostic> {
+pub fn link(needs: &Needs) -> Result<Runtime, crate::source::Diagnostic> {
     link::link(&CATALOGUE, needs)
 }

@@ -3,7 +3,7 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::Needs;
-use super::catalogue::{Catalogue, Contents, Unit, directive};
+use crate::abi::catalogue::{Catalogue, Contents, Unit, directive};
 use crate::asm;
 
 /// Conditions on what is linked settle in two or three rounds, unless they contradict each other.

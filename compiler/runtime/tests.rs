@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
-use super::catalogue::{Catalogue, Contents};
-use super::routine::Registers;
-use super::{CATALOGUE, Needs, Place, link, routine};
+use super::{Needs, link};
+use crate::abi::catalogue::{Catalogue, Contents};
+use crate::abi::routine::Registers;
+use crate::abi::{CATALOGUE, Place, routine};
 use crate::asm::{Kind, Owner, Section};
 use crate::c64::{self, Image};
 
@@ -55,7 +56,7 @@ fn all_units_assemble_together_as_ca65_does_it() {
 }
 
 fn undeclared_clobbers(image: &Image) -> Vec<String> {
-    let machine = crate::machine::Machine::new(image.prg()).unwrap();
+    let machine = crate::emulator::Machine::new(image.prg()).unwrap();
     let mut faults = Vec::new();
     for (name, &address) in image.labels() {
         let Some(routine) = routine(name) else {

@@ -4,10 +4,10 @@ use std::any::Any;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::tree::{Expr, Label, Place};
 use super::{Array, Context, Failure, Result, Type, error};
 use crate::source::{Span, find_asset};
 use crate::syntax::ast::{self, Arguments};
+use crate::tree::{Expr, Label, Place};
 
 /// A file that the program loads while it is compiled.
 pub struct Asset {
@@ -147,7 +147,7 @@ impl Context<'_> {
     pub fn mismatch(&self, written: &ast::Expr, wanted: &str, found: &Expr) -> Failure {
         let found = found.ty.with_article();
         let message = format!("{wanted} is needed here, but this is {found}");
-        let diagnostic = crate::diagnostic::Diagnostic::error(written.span, message);
+        let diagnostic = crate::source::Diagnostic::error(written.span, message);
         match &written.kind {
             ast::ExprKind::Name(name) => self.explain_unset(name, diagnostic).into(),
             _ => diagnostic.into(),

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::names::Entity;
-use super::tree::{Place, PlaceKind, StmtKind, Symbol};
 use super::{Context, DefinitionKind};
 use crate::source::Span;
+use crate::tree::{Place, PlaceKind, StmtKind, Symbol};
 
 /// The words of all the inline assembly.
 #[derive(Default)]

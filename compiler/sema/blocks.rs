@@ -4,12 +4,12 @@
 
 use super::for_loops::ForLoop;
 use super::selection::Selection;
-use super::tree::{Expr, Label, StmtKind};
 use super::{Context, Failure, Result, error};
-use crate::diagnostic::Diagnostic;
 use crate::library::tasks;
+use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, LoopTest};
+use crate::tree::{Expr, Label, StmtKind};
 
 #[derive(Default)]
 pub(super) struct Blocks {

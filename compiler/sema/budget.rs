@@ -1,8 +1,8 @@
 //! Bounds what a program may expand into, so that a short source cannot use up the memory.
 
 use super::Context;
-use super::tree::{Object, StmtKind};
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
+use crate::tree::{Object, StmtKind};
 
 /// Both are many times what could ever fit in the C64.
 const MOST_STATEMENTS: usize = 1_000_000;

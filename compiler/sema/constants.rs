@@ -5,12 +5,12 @@
 use std::ops::RangeInclusive;
 
 use super::names::{Entity, Usage};
-use super::tree::{Expr, ExprKind, Operator};
 use super::{Context, DefinitionKind, Result, Type, error, operators};
-use crate::diagnostic::Diagnostic;
 use crate::library::{strings, text::petscii};
+use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, BinaryOp, ConstantCheck};
+use crate::tree::{Expr, ExprKind, Operator};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Mode {

@@ -2,11 +2,11 @@
 
 use super::constants::Mode;
 use super::names::{Entity, Usage};
-use super::tree::{Object, Place};
 use super::{Array, Context, Result, Type};
-use crate::diagnostic::Diagnostic;
 use crate::library::arrays::Contents;
+use crate::source::Diagnostic;
 use crate::syntax::ast::{self, Declaration, Exposed, Initialiser, Name};
+use crate::tree::{Object, Place};
 
 /// The machine's memory; whether an array fits beside the program shows when it is linked.
 const MOST_ARRAY_BYTES: u64 = 0xffff;

@@ -1,12 +1,12 @@
 //! How statements and storage are added to the typed tree.
 
-use super::tree::{
-    Datum, Expr, ExprKind, KeptId, Label, LaterId, Object, ObjectId, Place, PlaceKind, RuntimeCall,
-    Stmt, StmtKind, Symbol, Variable,
-};
 use super::{Context, Result, Type};
 use crate::library::strings;
 use crate::source::Span;
+use crate::tree::{
+    Datum, Expr, ExprKind, KeptId, Label, LaterId, Object, ObjectId, Place, PlaceKind, RuntimeCall,
+    Stmt, StmtKind, Symbol, Variable,
+};
 
 /// Work that waits until the whole program has been read.
 type Writer = dyn FnOnce(&mut Context) -> Result<()>;

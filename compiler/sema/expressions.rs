@@ -3,13 +3,13 @@
 use super::constants::Mode;
 use super::names::{Entity, Usage};
 use super::operators::Literals;
-use super::string_op::StringOp;
-use super::tree::{Expr, Object, Place, PlaceKind};
 use super::{Buffer, Context, Result, Type, error, typing};
-use crate::diagnostic::Diagnostic;
 use crate::library::{self, Handler, float, number, strings};
+use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, BasicType, BinaryOp, ExprKind, UnaryOp};
+use crate::tree::string_op::StringOp;
+use crate::tree::{Expr, Object, Place, PlaceKind};
 
 impl Context<'_> {
     pub fn value(&mut self, written: &ast::Expr) -> Result<Expr> {

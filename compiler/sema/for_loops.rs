@@ -7,11 +7,11 @@
 use super::blocks::{Loop, LoopKind};
 use super::moved_index::Candidate;
 use super::names::Usage;
-use super::tree::{Comparison, Expr, ExprKind, Label, Place, PlaceKind, StmtKind};
 use super::{Context, Result};
-use crate::diagnostic::Diagnostic;
 use crate::library::tasks;
+use crate::source::Diagnostic;
 use crate::syntax::ast::{self, BinaryOp, UnaryOp};
+use crate::tree::{Comparison, Expr, ExprKind, Label, Place, PlaceKind, StmtKind};
 
 pub(super) struct ForLoop {
     name: String,

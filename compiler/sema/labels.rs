@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tree::Label;
 use super::{Context, Definition, DefinitionKind, Result};
-use crate::diagnostic::Diagnostic;
 use crate::library::data;
+use crate::source::Diagnostic;
 use crate::syntax::ast::{self, Statement, StatementKind};
+use crate::tree::Label;
 
 /// A label, and its place among the definitions.
 type Known = (Label, usize);

@@ -3,7 +3,6 @@
 //! The program is read once, from top to bottom, because its constants, types and pictures depend
 //! on what stands above them. What needs the whole program is left as a gap and filled afterwards.
 
-mod addresses;
 mod arguments;
 mod assembly;
 mod blocks;
@@ -12,7 +11,6 @@ mod constants;
 mod declarations;
 mod emit;
 mod expressions;
-mod fold;
 mod for_loops;
 mod labels;
 mod moved_index;
@@ -24,29 +22,24 @@ mod records;
 mod resource_names;
 mod selection;
 mod statements;
-pub mod string_op;
 pub mod strings;
-pub mod tree;
-mod types;
-pub mod typing;
-pub mod visit;
 
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 use crate::source::{Files, SourceMap, Span};
 use crate::syntax::ast;
+use crate::tree::{Program, Stmt, StmtKind};
+pub use crate::tree::{Type, typing};
 pub use arguments::{Asset, slot};
 pub use blocks::LoopKind;
 pub use names::{Definition, DefinitionKind, Entity, Usage};
 pub use operators::comparison;
 pub use places::{Array, Buffer};
 pub use procedures::Procedure;
-use tree::{Program, Stmt, StmtKind};
-pub use types::Type;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

@@ -7,10 +7,10 @@ use fixedbitset::FixedBitSet;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
-use super::tree::{
+use crate::tree::visit::Node;
+use crate::tree::{
     ExprKind, Label, LaterId, Place, PlaceKind, Program, Stmt, StmtKind, Symbol, VariableId,
 };
-use super::visit::Node;
 
 pub(super) struct Candidate {
     pub index: Place,

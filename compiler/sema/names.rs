@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tree::{Expr, Place, VariableId};
 use super::{Array, Buffer, Context, Failure, Result, Type};
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::Name;
+use crate::tree::{Expr, Place, VariableId};
 
 #[derive(Clone)]
 pub enum Entity {

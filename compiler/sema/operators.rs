@@ -1,11 +1,11 @@
 //! The dialect's operators, with the types that `typing` gives them.
 
-use super::tree::{Comparison, Expr, Operator};
 use super::{Context, Result, Type, error, typing};
-use crate::diagnostic::Diagnostic;
 use crate::library::{faults, float, number, strings};
+use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, BinaryOp};
+use crate::tree::{Comparison, Expr, Operator};
 
 /// Which operands are written as numbers or named constants.
 #[derive(Clone, Copy, Default)]

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::expressions::converts;
 use super::names::{Entity, Usage};
-use super::tree::{self, Expr, ObjectId, Place, PlaceKind, Symbol};
 use super::{Context, Failure, Result, Type, error};
-use crate::diagnostic::Diagnostic;
 use crate::library::{arrays, faults, tasks};
+use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Name};
+use crate::tree::{self, Expr, ObjectId, Place, PlaceKind, Symbol};
 
 #[derive(Clone, Debug)]
 pub struct Array {

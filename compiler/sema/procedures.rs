@@ -5,13 +5,13 @@ use rustc_hash::FxHashMap;
 use super::blocks::Blocks;
 use super::names::{Entity, Usage};
 use super::places::counted;
-use super::tree::{Expr, ExprKind, Label, LaterId, Place, PlaceKind, StmtKind};
-use super::visit::Node;
 use super::{Context, Definition, DefinitionKind, Failure, Result, Type, error, typing};
-use crate::diagnostic::Diagnostic;
 use crate::library::{faults, tasks};
+use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
+use crate::tree::visit::Node;
+use crate::tree::{Expr, ExprKind, Label, LaterId, Place, PlaceKind, StmtKind};
 
 #[derive(Clone)]
 pub struct Procedure {

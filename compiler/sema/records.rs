@@ -3,12 +3,12 @@
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
-use super::tree::{Expr, ExprKind, Place, RecordId};
 use super::{Context, Definition, DefinitionKind, Result, Type, error};
-use crate::diagnostic::Diagnostic;
 use crate::library::number;
+use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, BasicType, Name};
+use crate::tree::{Expr, ExprKind, Place, RecordId};
 
 /// Keeps a copy of a whole record, which is written out field by field, short.
 const MOST_BYTES: u16 = 1024;

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{Expr, ExprKind, PlaceKind, Program, StmtKind, Symbol, VariableId};
-use super::visit::Node;
+use crate::tree::visit::Node;
+use crate::tree::{Expr, ExprKind, PlaceKind, Program, StmtKind, Symbol, VariableId};
 
 pub(super) fn fix(program: &mut Program) {
     let mut sole_values: FxHashMap<VariableId, Option<Expr>> = FxHashMap::default();

@@ -1,10 +1,10 @@
 //! IF, SELECT CASE and ON.
 
 use super::blocks::{Open, Words, unwind};
-use super::tree::{Expr, Label, LaterId, Place, StmtKind};
 use super::{Context, Result, Type, error};
 use crate::library::faults;
 use crate::syntax::ast::{self, BinaryOp, Jump};
+use crate::tree::{Expr, Label, LaterId, Place, StmtKind};
 
 const IF: Words = ("IF", "ENDIF");
 const SELECT: Words = ("SELECT CASE", "ENDSELECT");

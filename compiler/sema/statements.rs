@@ -1,11 +1,11 @@
 //! Hands each statement to the part that knows it.
 
 use super::blocks::LoopKind;
-use super::tree::StmtKind;
 use super::{Context, Result, error};
-use crate::diagnostic::Diagnostic;
 use crate::library::{self, Handler, arrays::Contents, data, faults};
+use crate::source::Diagnostic;
 use crate::syntax::ast::{self, LoopTest, Statement, StatementKind as Kind};
+use crate::tree::StmtKind;
 
 fn is_for_others(statement: &Statement) -> bool {
     statement.guard.is_some_and(|guard| !guard.includes_c64)

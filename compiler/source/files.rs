@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::{FileId, SourceMap, Span};
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 
 /// The largest include or asset that is read.
 const MAX_FILE_BYTES: usize = 16 << 20;

@@ -1,6 +1,7 @@
 //! Source files: finding them, decoding them, and naming places in them.
 
 mod decode;
+mod diagnostic;
 mod files;
 
 use std::ops::Range;
@@ -8,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use codespan_reporting::files::Error as LookupError;
 
+pub(crate) use diagnostic::closest;
+pub use diagnostic::{Diagnostic, Severity};
 pub use files::{Files, MemoryFiles, normalise};
 pub(crate) use files::{find_asset, find_include};
 

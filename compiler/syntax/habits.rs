@@ -1,7 +1,7 @@
 //! Explains a syntax mistake that would be right in another language.
 
 use super::explain::Broken;
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 
 /// What people write, and what to write here.
 const HABITS: &[(&[&str], &str)] = &[

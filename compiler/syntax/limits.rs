@@ -1,7 +1,7 @@
 //! Limits that keep time, memory and the depth of recursion bounded in every stage.
 
 use super::ast::{Statement, StatementKind};
-use crate::diagnostic::Diagnostic;
+use crate::source::Diagnostic;
 
 /// The text of the main file and of all that it includes, each time it is included.
 pub const MAX_SOURCE_BYTES: usize = 4 << 20;

@@ -2,7 +2,7 @@
 
 use super::explain::Broken;
 use super::token::{Flaw, Spanned, Token, is_keyword};
-use crate::diagnostic::{Diagnostic, closest};
+use crate::source::{Diagnostic, closest};
 use crate::source::{SourceMap, Span};
 
 /// How many words before the place where parsing stopped can be to blame.

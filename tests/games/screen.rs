@@ -1,7 +1,7 @@
 //! Recognising a game's pictures on the screen.
 
 use image::RgbImage;
-use ugb64::internal::machine::PALETTE;
+use ugb64::internal::emulator::PALETTE;
 
 use crate::support::{Machine, root, save_picture};
 

@@ -3,7 +3,7 @@
 mod music;
 mod voices;
 
-use ugb64::internal::machine::{Setup, Standard};
+use ugb64::internal::emulator::{Setup, Standard};
 
 use crate::support::{Machine, Program};
 

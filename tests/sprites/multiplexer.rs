@@ -1,4 +1,4 @@
-use ugb64::internal::machine::{Setup, Standard};
+use ugb64::internal::emulator::{Setup, Standard};
 
 use super::{pictures, run, white_pixels};
 use crate::support::{Machine, compile_with};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use ugb64::internal::machine::{CHARACTER_ROM_SIZE, Machine, PALETTE, Picture, Setup};
+use ugb64::internal::emulator::{CHARACTER_ROM_SIZE, Machine, PALETTE, Picture, Setup};
 
 use super::save_picture;
 

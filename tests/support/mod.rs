@@ -7,8 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use ugb64::Optimisation as Level;
-pub use ugb64::internal::machine::Machine;
-use ugb64::internal::machine::Picture;
+pub use ugb64::internal::emulator::Machine;
+use ugb64::internal::emulator::Picture;
 use ugb64::{Compilation, Files, Image, MemoryFiles, Options};
 
 pub const DEFAULT_LEVEL: Level = Level::Speed;

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use crate::library::float;
 use crate::library::prelude::*;
-use crate::sema::tree::{Datum, ObjectId};
 use crate::sema::{Array, Buffer};
 use crate::source::Span;
+use crate::tree::{Datum, ObjectId};
 
 /// A longer array that is filled with one value gets it from a loop, which takes less room.
 const MOST_REPEATED_BYTES: u32 = 16;

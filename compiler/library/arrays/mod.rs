@@ -4,8 +4,8 @@ mod contents;
 
 use super::prelude::*;
 use super::{random, strings};
-use crate::diagnostic::Diagnostic;
 use crate::sema::{Array, Buffer, Usage, typing};
+use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::BinaryOp;
 pub use contents::{Contents, has_contents, numbers_in_file};

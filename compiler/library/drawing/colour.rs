@@ -2,7 +2,7 @@
 
 use crate::assets::palette::{BLACK, WHITE};
 use crate::library::prelude::*;
-use crate::sema::tree::ObjectId;
+use crate::tree::ObjectId;
 
 pub const FORMS: &[Form] = &[Form::statement(
     "DEFINE COLOR {IMPLICIT | EXPLICIT}",

@@ -10,8 +10,8 @@ use super::put::{corner, each_cell};
 use super::sheet::{Format, Image};
 use crate::assets::bitmap::BitmapMode;
 use crate::library::prelude::*;
-use crate::sema::tree::Datum;
 use crate::syntax::ast::Part;
+use crate::tree::Datum;
 
 const MAX_PARTS: usize = 200;
 

@@ -4,7 +4,7 @@ use super::sheet::{Format, Sheet};
 use crate::assets::embedded;
 use crate::library::prelude::*;
 use crate::library::strings;
-use crate::sema::tree::Datum;
+use crate::tree::Datum;
 
 /// An atlas starts with its number of frames, and their width as a word.
 const ATLAS_HEADER_SIZE: usize = 3;

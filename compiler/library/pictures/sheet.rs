@@ -11,12 +11,12 @@ use rustc_hash::FxHashMap;
 use crate::assets::bitmap::{BitmapMode, Clash, Frame, HEADER_SIZE, MAX_CELLS};
 use crate::assets::palette::{BLACK, Colour};
 use crate::assets::picture::Picture;
-use crate::diagnostic::Diagnostic;
 use crate::library::prelude::*;
 use crate::library::screen::{self, colour_name};
 use crate::library::storage;
-use crate::sema::tree::ObjectId;
+use crate::source::Diagnostic;
 use crate::source::Span;
+use crate::tree::ObjectId;
 
 /// No more than this fits in memory beside a bitmap.
 const MAX_BYTES: usize = 54_000;

@@ -1,7 +1,7 @@
 //! What the VIC shows and from where: blanking, fine scrolling and double buffering.
 
 use crate::library::prelude::*;
-use crate::sema::tree::Label;
+use crate::tree::Label;
 
 /// The ways that the text can move, and the routine that moves it by a cell.
 const DIRECTIONS: [(&str, &str); 4] = [

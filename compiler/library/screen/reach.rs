@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Mode, Modes};
 use crate::runtime::{self, Needs, Runtime};
-use crate::sema::tree::{
+use crate::tree::visit::Node;
+use crate::tree::{
     Expr, ExprKind, Label, Place, PlaceKind, Program, RuntimeCall, Stmt, StmtKind, VariableId,
 };
-use crate::sema::visit::Node;
 
 const SETTINGS: [&str; 3] = ["TEXT_MODE", "HIRES_MODE", "MULTICOLOUR_MODE"];
 

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::create::Sprite;
 use crate::library::prelude::*;
 use crate::library::{tasks, time};
-use crate::sema::tree::{Label, StmtKind};
 use crate::sema::{Entity, Usage};
+use crate::tree::{Label, StmtKind};
 
 const MILLISECONDS_A_TICK: i64 = 20;
 

@@ -10,7 +10,7 @@ use super::create::{self, Sprite};
 use crate::library::pictures::{self, Image, Sheet, Style};
 use crate::library::prelude::*;
 use crate::library::tiles;
-use crate::sema::tree::Label;
+use crate::tree::Label;
 
 /// The bits of the variable that ends in `Next`.
 pub const EASED_IN: i64 = 0x01;

@@ -3,7 +3,7 @@
 use super::{appended, ascii, characters, count_in, first_code, join, string, value};
 use crate::library::prelude::*;
 use crate::library::{float, number};
-use crate::sema::string_op::StringOp;
+use crate::tree::string_op::StringOp;
 
 pub const FORMS: &[Form] = &[
     Form::function(

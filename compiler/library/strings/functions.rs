@@ -4,9 +4,9 @@ use super::{
     appended, character, characters, count_in, first_code, fixed, join, length, operation, repeat,
     reusable, slice, string,
 };
-use crate::diagnostic::Diagnostic;
 use crate::library::prelude::*;
-use crate::sema::string_op::{LONGEST_STRING, StringOp};
+use crate::source::Diagnostic;
+use crate::tree::string_op::{LONGEST_STRING, StringOp};
 
 pub const FORMS: &[Form] = &[
     Form::function(

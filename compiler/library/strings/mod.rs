@@ -6,12 +6,12 @@ mod save_codes;
 
 use super::prelude::*;
 use super::text::petscii;
-use crate::diagnostic::Diagnostic;
 use crate::sema::comparison;
-use crate::sema::string_op::{LONGEST_STRING, StringOp};
 use crate::sema::strings::{ControlsInLiterals, has_controls};
-use crate::sema::tree::{Comparison, ExprKind};
+use crate::source::Diagnostic;
 use crate::source::Span;
+use crate::tree::string_op::{LONGEST_STRING, StringOp};
+use crate::tree::{Comparison, ExprKind};
 pub use conversions::decimal;
 
 pub const FORMS: &[&[Form]] = &[functions::FORMS, conversions::FORMS, save_codes::FORMS];

@@ -3,7 +3,7 @@
 use super::{appended, appended_codes, string};
 use crate::library::prelude::*;
 use crate::sema::Buffer;
-use crate::sema::string_op::{LONGEST_STRING, StringOp};
+use crate::tree::string_op::{LONGEST_STRING, StringOp};
 
 /// The digits between the hyphens of a code.
 const GROUP: u8 = 3;

@@ -3,7 +3,7 @@
 use super::{bytes, state};
 use crate::library::prelude::*;
 use crate::library::strings;
-use crate::sema::string_op::{Control, StringOp};
+use crate::tree::string_op::{Control, StringOp};
 
 const TAB: u8 = 9;
 

@@ -4,7 +4,7 @@ use super::{bytes, state};
 use crate::library::prelude::*;
 use crate::library::strings;
 use crate::sema::Buffer;
-use crate::sema::string_op::{LONGEST_STRING, Printing, StringOp};
+use crate::tree::string_op::{LONGEST_STRING, Printing, StringOp};
 
 /// What DEFINE has said so far.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use crate::assets::palette::BLACK;
 use crate::assets::picture::Picture;
 use crate::library::pictures;
 use crate::library::prelude::*;
-use crate::sema::tree::ObjectId;
+use crate::tree::ObjectId;
 
 pub const SPACE: u8 = 32;
 /// Where the search for free codes starts: at the reversed characters, then at the graphic ones,

@@ -10,7 +10,7 @@ use crate::assets::picture::Picture;
 use crate::library::pictures::{self, Format, Image, Sheet, Style, picture_flags};
 use crate::library::prelude::*;
 use crate::library::{float, storage, strings};
-use crate::sema::tree::ObjectId;
+use crate::tree::ObjectId;
 
 const SCREEN_COLUMNS: usize = 40;
 const SCREEN_HEIGHT: usize = 200;

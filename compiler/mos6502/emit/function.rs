@@ -3,13 +3,13 @@
 use cranelift_entity::SecondaryMap;
 
 use super::Emitter;
+use crate::abi;
 use crate::asm::{Kind, Owner, Placement, Section};
 use crate::ir::{Address, Block, ExitKind, Symbol};
 use crate::mos6502::Compiled;
 use crate::mos6502::allocate::called;
 use crate::mos6502::instruction::{Flag, Instruction, Mnemonic, Mode, Register};
 use crate::mos6502::polish::branch_flag;
-use crate::runtime;
 use crate::source::Span;
 
 /// Stands for the unknown size of inline assembly: no short branch crosses it.
@@ -198,7 +198,7 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
         let emitter = &mut *self.emitter;
         let is_short = |address: Address| match address.symbol {
             Symbol::Name(name) => {
-                address.offset == 0 && runtime::is_zero_page(&emitter.program.names[name])
+                address.offset == 0 && abi::is_zero_page(&emitter.program.names[name])
             }
             _ => false,
         };

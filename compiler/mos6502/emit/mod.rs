@@ -10,9 +10,9 @@ use cranelift_entity::SecondaryMap;
 use super::allocate::{Shape, Slot, called, share_out_zero_page};
 use super::instruction::{Instruction, Mnemonic, Mode};
 use super::{Compiled, Lowered};
+use crate::abi;
 use crate::asm::{Kind, Owner, Placement, Section};
 use crate::ir::{AssemblyId, Datum, Entry, Object, Program, Symbol};
-use crate::runtime;
 use crate::source::{FileId, SourceMap, Span};
 use function::FunctionWriter;
 use names::Names;
@@ -170,7 +170,7 @@ impl Emitter<'_> {
                 && let Symbol::Name(name) = address.symbol
             {
                 let name = &self.program.names[name];
-                scratch |= runtime::scratch_reached(name);
+                scratch |= abi::scratch_reached(name);
                 scratch |= name
                     .strip_prefix('r')
                     .and_then(|number| 1_u32.checked_shl(number.parse().ok()?))

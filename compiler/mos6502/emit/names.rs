@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Address, Datum, FunctionId, Object, Program, Symbol};
-use crate::{asm, runtime};
+use crate::{abi, asm};
 
 pub struct Names<'a> {
     program: &'a Program,
@@ -58,7 +58,7 @@ impl<'a> Names<'a> {
             } else {
                 format!("{stem}_{count}")
             };
-            if !runtime::defines(&label) && self.taken.insert(label.clone()) {
+            if !abi::defines(&label) && self.taken.insert(label.clone()) {
                 return label;
             }
         }

@@ -12,13 +12,13 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::abi;
 use crate::ir::{
     Address, Binary, Block, Datum, Edge, Exit, ExitKind, Function, Name, Object, Op, Program,
     Symbol, Value, Variable, VariableData, Width,
 };
 use crate::opt::Optimisation;
 use crate::opt::analysis::{FunctionRanges, HOT, Range, Ranges};
-use crate::runtime;
 use crate::source::Span;
 
 type Bytes = SmallVec<[Value; 4]>;
@@ -205,7 +205,7 @@ impl Splitter<'_> {
     /// Calls a routine of the runtime, and gives the bytes of all its results.
     fn call(&mut self, name: Name, args: &[Value], pure: bool) -> Bytes {
         let call = self.emit(Op::Runtime { name, pure }, args);
-        let outputs = runtime::routine(&self.program.names[name])
+        let outputs = abi::routine(&self.program.names[name])
             .map_or(0, |routine| routine.outputs.iter().flatten().count());
         (0..outputs as u8)
             .map(|position| self.emit(Op::Result(position), &[call]))

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::sema::Type;
-use crate::sema::string_op::{FIRST_GLYPH, StringOp};
-use crate::sema::tree::{
+use crate::tree::string_op::{FIRST_GLYPH, StringOp};
+use crate::tree::visit::Node;
+use crate::tree::{
     Expr, ExprKind, KeptId, ObjectId, Place, PlaceKind, Program, StmtKind, Symbol, VariableId,
 };
-use crate::sema::visit::Node;
 
 /// A variable, or all the elements of an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

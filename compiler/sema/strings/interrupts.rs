@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::sema::tree::{Datum, ExprKind, Label, Program, StmtKind, Symbol};
-use crate::sema::visit::Node;
 use crate::sema::{Context, Type};
+use crate::tree::visit::Node;
+use crate::tree::{Datum, ExprKind, Label, Program, StmtKind, Symbol};
 
 /// For each handler that works with strings, writes one that calls it and keeps the interrupted
 /// program's temporaries out of its way. Gives the new label for each old one.

@@ -13,10 +13,10 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use super::tree::{
+use super::{Context, Type};
+use crate::tree::{
     Datum, Expr, ExprKind, Label, Place, PlaceKind, RuntimeCall, Stmt, StmtKind, Symbol,
 };
-use super::{Context, Type};
 pub use facts::has_controls;
 use facts::{Holder, Knowledge};
 use storage::Parts;

@@ -6,9 +6,9 @@ use super::values::{any_node, decimal_routines};
 use super::{Expander, fixed};
 use crate::library::text;
 use crate::sema::Context;
-use crate::sema::string_op::{Printing, StringOp};
-use crate::sema::tree::{Expr, ExprKind, PlaceKind};
-use crate::sema::visit::Node;
+use crate::tree::string_op::{Printing, StringOp};
+use crate::tree::visit::Node;
+use crate::tree::{Expr, ExprKind, PlaceKind};
 
 impl Expander {
     pub(super) fn print(&self, cx: &mut Context, text: Expr, printing: Printing) {

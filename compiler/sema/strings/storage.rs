@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::facts::{Class, Holder, Knowledge};
-use crate::sema::tree::{Object, Place, PlaceKind, Symbol};
 use crate::sema::{Context, Type};
+use crate::tree::{Object, Place, PlaceKind, Symbol};
 
 /// The largest block of the pool, with its header.
 const BLOCK_SIZE: u32 = 258;

@@ -4,9 +4,9 @@ use super::facts::{Class, Holder};
 use super::storage::Parts;
 use super::values::{any_node, changes_variables, character_at, is_built};
 use super::{Expander, fixed};
-use crate::sema::string_op::StringOp;
-use crate::sema::tree::{Expr, ExprKind};
 use crate::sema::{Context, Type};
+use crate::tree::string_op::StringOp;
+use crate::tree::{Expr, ExprKind};
 
 impl Expander {
     pub(super) fn assign(&self, cx: &mut Context, holder: Holder, parts: &Parts, text: Expr) {

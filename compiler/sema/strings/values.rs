@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use super::facts::Class;
 use super::{Expander, fixed};
-use crate::sema::string_op::StringOp;
-use crate::sema::tree::{Expr, ExprKind, Object, StmtKind};
-use crate::sema::visit::Node;
 use crate::sema::{Context, Type};
+use crate::tree::string_op::StringOp;
+use crate::tree::visit::Node;
+use crate::tree::{Expr, ExprKind, Object, StmtKind};
 
 /// The address of each literal, so that equal ones are stored once.
 #[derive(Default)]

@@ -5,7 +5,7 @@ mod model;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use ugb64::internal::machine::{Setup, Standard};
+use ugb64::internal::emulator::{Setup, Standard};
 
 use super::screen::{Atlas, Mode::Multicolour, Screen, fail};
 use super::{for_seeds, key_script, run_in_vice, tap, wait_for};

@@ -1,8 +1,8 @@
 //! Every rule that gives an integer expression its type.
 
 use super::Type;
-use super::tree::Expr;
 use crate::syntax::ast::BinaryOp;
+use crate::tree::Expr;
 
 /// What DEFINE DEFAULT TYPE and OPTION TYPE have set.
 #[derive(Clone, Copy)]

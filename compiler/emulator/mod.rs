@@ -4,13 +4,13 @@
 //! Commodore's ROMs: the font and the few KERNAL routines are our own.
 //!
 //! ```
-//! # use ugb64::internal::machine::Machine;
+//! # use ugb64::internal::emulator::Machine;
 //! // 10 SYS 2061, then LDA #8 : STA $0400 : RTS
 //! let prg = b"\x01\x08\x0b\x08\x0a\x00\x9e2061\0\0\0\xa9\x08\x8d\x00\x04\x60";
 //! let mut c64 = Machine::new(prg)?;
 //! c64.run_frames(1)?;
 //! assert_eq!(c64.text(), "H");
-//! # Ok::<(), ugb64::internal::machine::Error>(())
+//! # Ok::<(), ugb64::internal::emulator::Error>(())
 //! ```
 
 mod board;

@@ -1,6 +1,6 @@
 //! Walks over the typed tree.
 
-use super::tree::{Expr, ExprKind, Label, Place, PlaceKind, Program, Stmt, StmtKind};
+use super::{Expr, ExprKind, Label, Place, PlaceKind, Program, Stmt, StmtKind};
 
 /// The registers that a read changes: sprite collisions and the CIAs' interrupt flags.
 const CLEARED_BY_READING: [i64; 4] = [0xd01e, 0xd01f, 0xdc0d, 0xdd0d];
@@ -43,7 +43,7 @@ impl Expr {
     /// Whether skipping or repeating the evaluation could show.
     pub fn has_effects(&self) -> bool {
         let own = match &self.kind {
-            ExprKind::Runtime(call) => !crate::runtime::routine(call.name).is_some_and(|r| r.pure),
+            ExprKind::Runtime(call) => !crate::abi::routine(call.name).is_some_and(|r| r.pure),
             ExprKind::String(op, _) => op.has_effects(),
             ExprKind::After(steps, _) => steps.iter().any(|step| match &step.kind {
                 StmtKind::Keep(_, value) => value.has_effects(),

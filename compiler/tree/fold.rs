@@ -7,7 +7,7 @@ use std::any::Any;
 use std::ops;
 use std::rc::Rc;
 
-use super::tree::{
+use super::{
     Comparison, Datum, Expr, ExprKind, ObjectId, Operator, Place, PlaceKind, RuntimeCall, Stmt,
     Symbol,
 };
@@ -60,7 +60,7 @@ impl Expr {
         }
     }
 
-    pub(super) fn after(self, steps: Vec<Stmt>) -> Self {
+    pub fn after(self, steps: Vec<Stmt>) -> Self {
         if steps.is_empty() {
             return self;
         }
@@ -74,7 +74,7 @@ impl Expr {
         self.with_description(Rc::new(description))
     }
 
-    pub(super) fn with_description(self, description: Rc<dyn Any>) -> Self {
+    pub fn with_description(self, description: Rc<dyn Any>) -> Self {
         let ty = self.ty;
         Self::new(ExprKind::Known(description, Box::new(self)), ty)
     }
@@ -83,7 +83,7 @@ impl Expr {
         self.any_description()?.downcast().ok()
     }
 
-    pub(super) fn any_description(&self) -> Option<Rc<dyn Any>> {
+    pub fn any_description(&self) -> Option<Rc<dyn Any>> {
         match &self.kind {
             ExprKind::Known(description, _) => Some(description.clone()),
             ExprKind::After(_, inner) => inner.any_description(),

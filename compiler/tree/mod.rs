@@ -3,15 +3,22 @@
 //! The program's own control flow is flat, with labels and jumps, because BASIC's blocks may overlap
 //! and GOTO may enter them. `If` and `While` serve what the library expands, and can be cloned.
 
+mod addresses;
+mod fold;
+pub mod string_op;
+mod types;
+pub mod typing;
+pub mod visit;
+
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
-use super::Type;
-use super::string_op::StringOp;
 use crate::source::Span;
+use string_op::StringOp;
+pub use types::Type;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $prefix:literal,)*) => {$(

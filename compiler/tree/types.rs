@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::tree::RecordId;
+use super::RecordId;
 use crate::syntax::ast::BasicType;
 
 /// The types from `Buffer` on are handles: integers that only their own statements make sense of.

@@ -66,7 +66,7 @@ impl Routine {
 }
 
 impl Registers {
-    pub(super) fn add(&mut self, place: Place) {
+    pub fn add(&mut self, place: Place) {
         self.a |= place == Place::A;
         self.x |= place == Place::X;
         self.y |= place == Place::Y;
