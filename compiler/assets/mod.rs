@@ -1,8 +1,17 @@
-//! Pictures, fonts, maps and music, converted at compile time.
+//! Every format that is read: pictures, palettes, fonts, maps, tables, MIDI and SID.
+//!
+//! A reader takes a file's bytes. Its error completes the sentence "the file cannot be used: ...".
 
 pub mod bitmap;
 pub mod disk;
 pub mod embedded;
+pub mod glyphs;
+pub mod midi;
 mod packing;
 pub mod palette;
+pub mod patch;
 pub mod picture;
+pub mod sid;
+pub mod sprite;
+pub mod table;
+pub mod tiled;

@@ -47,7 +47,6 @@ impl Picture {
     }
 
     /// Reads a PNG, GIF, BMP or JPEG file; of an animation, the first frame.
-    /// An error completes the sentence "the file cannot be used: ...".
     pub fn decode(file: &[u8]) -> Result<Self, String> {
         let mut reader = ImageReader::with_format(Cursor::new(file), format_of(file)?);
         reader.limits(limits());

@@ -1,5 +1,5 @@
 ; Music in the background, at 50 steps a second on every machine. A tune's first byte says whether
-; it is a score, as `score.rs` describes it, or the player of a SID file, as `sid_file.rs` does.
+; it is a score, as `midi.rs` describes it, or the player of a SID file, as `sid.rs` does.
 
 ;;; zeropage music_cursor 2
 ;;; variable music_tune 2

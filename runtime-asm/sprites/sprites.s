@@ -3,7 +3,7 @@
 
 ;;; equates
 SPRITE_POINTERS = $3F8              ; within a screen
-SHAPE_STYLE = 63                    ; the spare byte of a shape; `shapes.rs` describes it
+SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` describes it
 
 ;;; data sprite_bits
     .byte 1, 2, 4, 8, 16, 32, 64, 128, 0

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::assets::table::{self, Number};
 use crate::library::float;
 use crate::library::prelude::*;
 use crate::sema::{Array, Buffer};
@@ -224,27 +225,12 @@ fn constant(cx: &mut Context, written: &ast::Expr, ty: Type) -> Result<Expr> {
     cx.convert(value, ty, written.span)
 }
 
-/// The numbers in a text file. Anything else separates them, and `'` starts a comment.
 pub fn numbers_in_file(cx: &mut Context, path: &str, span: Span) -> Result<Vec<Expr>> {
-    const MOST_NUMBERS: usize = 0xffff;
-    let bytes = cx.read_asset(path, span)?.bytes;
-    let text = String::from_utf8_lossy(&bytes);
-    let lines = text
-        .split(['\n', '\r'])
-        .filter_map(|line| line.split('\'').next());
-    let words =
-        lines.flat_map(|line| line.split(|c: char| !c.is_ascii_digit() && !matches!(c, '-' | '.')));
-    let numbers: Vec<_> = words.filter_map(number).take(MOST_NUMBERS + 1).collect();
-    match numbers.len() {
-        1..=MOST_NUMBERS => Ok(numbers),
-        _ => Err(error(
-            span,
-            format!("`{path}` must hold from 1 to {MOST_NUMBERS} numbers"),
-        )),
-    }
-}
-
-fn number(word: &str) -> Option<Expr> {
-    let whole = word.parse::<i64>().ok().map(Expr::from);
-    whole.or_else(|| word.parse().ok().map(float::literal))
+    let numbers = table::numbers(&cx.read_asset(path, span)?.bytes)
+        .map_err(|why| error(span, format!("`{path}` {why}")))?;
+    let values = numbers.into_iter().map(|number| match number {
+        Number::Whole(whole) => Expr::from(whole),
+        Number::Real(real) => float::literal(real),
+    });
+    Ok(values.collect())
 }

@@ -2,8 +2,6 @@
 
 mod instruments;
 mod music;
-mod score;
-mod sid_file;
 mod voices;
 
 use super::Form;

@@ -1,7 +1,7 @@
 //! Tunes that play in the background.
 
-use super::score;
-use super::sid_file::{self, Player};
+use crate::assets::midi;
+use crate::assets::sid::{self, Player};
 use crate::library::prelude::*;
 use crate::library::storage;
 use crate::sema::Asset;
@@ -16,7 +16,7 @@ pub const FORMS: &[Form] = &[
         "= NEW MUSIC(size)",
         "Room for a tune of this many bytes, for DLOAD to fill.",
         |cx, args| {
-            let size = cx.constant(args, "size", 2..=score::MAX_BYTES as i64)?;
+            let size = cx.constant(args, "size", 2..=midi::MAX_BYTES as i64)?;
             Ok(blank(cx, size as usize))
         },
     ),
@@ -74,12 +74,12 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     if let Some((_, tune)) = known.find(|(bytes, _)| *bytes == file.bytes) {
         return Ok(tune.clone());
     }
-    let bytes = if sid_file::is_one(&file.bytes) {
+    let bytes = if sid::is_one(&file.bytes) {
         let player = Player::read(&file.bytes).map_err(|why| file.unusable(&why))?;
         install(cx, &file, player)
     } else {
         cx.require("music_step");
-        score::from_midi(&file.bytes).map_err(|why| file.unusable(&why))?
+        midi::score(&file.bytes).map_err(|why| file.unusable(&why))?
     };
     let tune = cx
         .data(Object::asset(&file.name, &bytes))
@@ -110,7 +110,7 @@ fn blank(cx: &mut Context, size: usize) -> Expr {
 
 fn put_on_disk(cx: &mut Context, args: &Arguments) -> Result<()> {
     let file = cx.asset(args, "path")?;
-    let bytes = score::from_midi(&file.bytes).map_err(|why| file.unusable(&why))?;
+    let bytes = midi::score(&file.bytes).map_err(|why| file.unusable(&why))?;
     let size = bytes.len();
     storage::store(cx, args, bytes)?;
     if args.get("target").is_none() {

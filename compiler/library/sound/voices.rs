@@ -1,6 +1,6 @@
 //! Tones, notes and effects.
 
-use super::instruments::Patch;
+use crate::assets::patch::Patch;
 use crate::library::prelude::*;
 use crate::library::{tasks, time};
 

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::shapes::{HEIGHT, Kind, Shapes, Style, WIDTH};
 use crate::assets::palette::Colour;
 use crate::assets::picture::Picture;
+use crate::assets::sprite::{HEIGHT, Kind, Shapes, Style, WIDTH};
 use crate::library::pictures::{Image, Sheet};
 use crate::library::prelude::*;
 use crate::library::screen::colour_name;

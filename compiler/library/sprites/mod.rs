@@ -6,7 +6,6 @@ mod animation;
 mod create;
 mod movement;
 mod path;
-mod shapes;
 pub mod vector;
 
 use super::Form;

@@ -4,6 +4,7 @@
 //! which it has further copies, each moved a little more.
 
 use super::font::{self, Font};
+use crate::assets::glyphs::{glyph, glyphs_of};
 use crate::library::pictures::Sheet;
 use crate::library::prelude::*;
 
@@ -150,7 +151,7 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         }
         return Ok(Expr::constant(
             Type::Tile,
-            font.add(cx, &[font::glyph(&picture)])?,
+            font.add(cx, &[glyph(&picture)])?,
         ));
     }
     let both = args.has("ROLL XY") || args.has("ROLL YX");
@@ -162,7 +163,7 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let padded = picture.crop(0, 0, 8 * width, 8 * height);
     let copies = shifts(down).flat_map(|y| shifts(across).map(move |x| (x, y)));
     let glyphs: Vec<_> = copies
-        .flat_map(|(x, y)| font::glyphs_of(&padded.rolled(x, y)))
+        .flat_map(|(x, y)| glyphs_of(&padded.rolled(x, y)))
         .collect();
     let rolls = i64::from(across) * ROLLS_X + i64::from(down) * ROLLS_Y;
     let bytes = [

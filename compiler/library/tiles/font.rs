@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::assets::palette::BLACK;
+use crate::assets::glyphs::{Glyph, glyphs_of};
 use crate::assets::picture::Picture;
 use crate::library::pictures;
 use crate::library::prelude::*;
@@ -12,8 +12,6 @@ pub const SPACE: u8 = 32;
 /// Where the search for free codes starts: at the reversed characters, then at the graphic ones,
 /// and only then among the letters.
 const FIRST_CHOICES: [usize; 3] = [128, 91, 0];
-
-pub type Glyph = [u8; 8];
 
 pub const FORMS: &[Form] = &[
     Form::statement(
@@ -176,21 +174,4 @@ pub fn picture(cx: &mut Context, args: &Arguments) -> Result<Picture> {
     let file = cx.asset(args, "path")?;
     let picture = Picture::decode(&file.bytes).map_err(|why| file.unusable(&why))?;
     pictures::adjust(cx, args, &picture)
-}
-
-/// The 8x8 cells of a picture, row by row.
-pub fn cells(picture: &Picture) -> impl Iterator<Item = Picture> {
-    let columns = picture.width().div_ceil(8);
-    (0..columns * picture.height().div_ceil(8))
-        .map(move |at| picture.crop(at % columns * 8, at / columns * 8, 8, 8))
-}
-
-/// Every pixel is set that is neither black nor clear.
-pub fn glyph(cell: &Picture) -> Glyph {
-    let is_set = |x, y| cell.pixel(x, y).is_some_and(|colour| colour != BLACK);
-    std::array::from_fn(|y| (0..8).fold(0, |row, x| row << 1 | u8::from(is_set(x, y))))
-}
-
-pub fn glyphs_of(picture: &Picture) -> Vec<Glyph> {
-    cells(picture).map(|cell| glyph(&cell)).collect()
 }

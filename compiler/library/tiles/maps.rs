@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::draw_frame;
-use super::tiled_files::{self, EMPTY, Tile};
 use crate::assets::picture::Picture;
+use crate::assets::tiled::{self, EMPTY, Tile};
 use crate::library::pictures::{self, Format, Image, Sheet, Style, picture_flags};
 use crate::library::prelude::*;
 use crate::library::{float, storage, strings};
@@ -182,7 +182,7 @@ impl Tileset {
 
 fn read_tileset(cx: &mut Context, args: &Arguments) -> Result<Rc<Tileset>> {
     let file = cx.asset(args, "path")?;
-    let tiles = tiled_files::tileset(cx.files, &file.path).map_err(|why| file.unusable(&why))?;
+    let tiles = tiled::tileset(cx.files, &file.path).map_err(|why| file.unusable(&why))?;
     Tileset::new(cx, args, file.name, tiles)
 }
 
@@ -212,7 +212,7 @@ struct Map {
 
 fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr> {
     let file = cx.asset(args, "path")?;
-    let map = tiled_files::map(cx.files, &file.path).map_err(|why| file.unusable(&why))?;
+    let map = tiled::map(cx.files, &file.path).map_err(|why| file.unusable(&why))?;
     if map.has_turned_tiles {
         cx.warn(
             file.span,

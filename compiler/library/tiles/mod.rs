@@ -4,7 +4,6 @@ mod characters;
 mod font;
 mod maps;
 mod text_pictures;
-mod tiled_files;
 
 use super::Form;
 pub use text_pictures::draw_frame;

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::font::{self, Font, SPACE};
+use super::font::{Font, SPACE};
+use crate::assets::glyphs::{cells, glyph};
 use crate::assets::palette::{self, BLACK};
 use crate::library::pictures::{self, Image, Sheet, Style};
 use crate::library::prelude::*;
@@ -87,7 +88,7 @@ fn convert(cx: &mut Context, sheet: &Sheet, numbers: &[usize]) -> Result<Expr> {
     let mut bytes = Vec::new();
     for &number in numbers {
         bytes.extend([sheet.width(), sheet.height()].map(|pixels| pixels.div_ceil(8) as u8));
-        for cell in font::cells(&sheet.frames[number]) {
+        for cell in cells(&sheet.frames[number]) {
             let inks = cell
                 .pixels()
                 .iter()
@@ -95,7 +96,7 @@ fn convert(cx: &mut Context, sheet: &Sheet, numbers: &[usize]) -> Result<Expr> {
                 .copied()
                 .filter(|&colour| colour != BLACK);
             bytes.extend(match palette::by_frequency(inks).first() {
-                Some(&ink) => [Font::USUAL.add(cx, &[font::glyph(&cell)])?, ink],
+                Some(&ink) => [Font::USUAL.add(cx, &[glyph(&cell)])?, ink],
                 None => [SPACE, BLACK],
             });
         }

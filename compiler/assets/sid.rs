@@ -34,7 +34,6 @@ pub fn is_one(file: &[u8]) -> bool {
 }
 
 impl Player {
-    /// An error completes the sentence "the file cannot be used: ...".
     pub fn read(file: &[u8]) -> Result<Self, String> {
         let damaged = || "it is damaged (it ends too soon)".to_owned();
         let header = file.get(..0x76).ok_or_else(damaged)?;

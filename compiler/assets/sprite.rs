@@ -4,8 +4,8 @@
 //! bits for tall, wide and multicolour, and the colour. For the multiplexer two more bytes say how
 //! far right (in pairs of pixels) and down the shape is; $FF down hides it.
 
-use crate::assets::palette::{self, BLACK, Colour, WHITE};
-use crate::assets::picture::Picture;
+use super::palette::{self, BLACK, Colour, WHITE};
+use super::picture::Picture;
 
 pub const WIDTH: usize = 24;
 pub const HEIGHT: usize = 21;

@@ -6,7 +6,7 @@
 
 use midly::{Format, MetaMessage, MidiMessage, Smf, Timing, TrackEventKind};
 
-use super::instruments::Patch;
+use super::patch::Patch;
 
 pub const MAX_BYTES: usize = 30_000;
 const STEPS_A_SECOND: f64 = 50.0;
@@ -24,8 +24,7 @@ struct Stroke {
     patch: Patch,
 }
 
-/// An error completes the sentence "the file cannot be used: ...".
-pub fn from_midi(file: &[u8]) -> Result<Vec<u8>, String> {
+pub fn score(file: &[u8]) -> Result<Vec<u8>, String> {
     if !file.starts_with(b"MThd") && !file.starts_with(b"RIFF") {
         return Err("it is not a MIDI or a SID file".into());
     }

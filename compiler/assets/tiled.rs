@@ -8,8 +8,8 @@ use std::path::{Component, Path, PathBuf};
 
 use tiled::{Layer, LayerType, Loader, ResourceReader};
 
-use crate::assets::palette;
-use crate::assets::picture::Picture;
+use super::palette;
+use super::picture::Picture;
 use crate::source::Files;
 
 /// The number of a cell without a tile, and so one more than the highest number of a tile.
