@@ -1,9 +1,26 @@
-//! Generates the parser, and the list of runtime sources that the binary carries.
+//! Generates the parser, and the part of `abi` that comes from `runtime-asm/`.
 
+// The compiler's own reader of the headings, of which this needs only a part.
+#[allow(dead_code)]
+#[path = "asm/lexer.rs"]
+mod asm;
+#[allow(dead_code)]
+#[path = "abi/catalogue.rs"]
+mod catalogue;
+#[allow(dead_code)]
+#[path = "abi/signature.rs"]
+mod signature;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use catalogue::{Catalogue, Contents};
+
+/// What `asm/lexer.rs` takes from its parent.
+type Problem = String;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
@@ -15,18 +32,62 @@ fn main() -> Result<(), Box<dyn Error>> {
         .emit_rerun_directives(true)
         .process()?;
 
-    let runtime = root.join("runtime-asm");
-    let mut sources = Vec::new();
-    find_assembly(&runtime, &mut sources)?;
-    sources.sort();
-    let mut list = String::from("&[\n");
-    for path in &sources {
-        let name = path.strip_prefix(&runtime)?.to_string_lossy();
-        let name = name.replace('\\', "/");
-        writeln!(list, "    ({name:?}, include_str!({path:?})),")?;
-    }
-    fs::write(out.join("runtime_sources.rs"), list + "]\n")?;
+    fs::write(out.join("abi.rs"), abi(&root.join("runtime-asm"))?)?;
     Ok(())
+}
+
+/// The text of the runtime, and a constant for each of its names.
+fn abi(runtime: &Path) -> Result<String, Box<dyn Error>> {
+    let mut paths = Vec::new();
+    find_assembly(runtime, &mut paths)?;
+    paths.sort();
+    let mut code = String::from("const SOURCES: &[(&str, &str)] = &[\n");
+    let mut sources = Vec::new();
+    for path in &paths {
+        let name = path.strip_prefix(runtime)?.to_string_lossy();
+        let name = name.replace('\\', "/");
+        writeln!(code, "    ({name:?}, include_str!({path:?})),")?;
+        sources.push((&*name.leak(), &*fs::read_to_string(path)?.leak()));
+    }
+    code += "];\n";
+    let catalogue = Catalogue::new(&sources);
+    if !catalogue.faults.is_empty() {
+        return Err(catalogue.faults.join("; ").into());
+    }
+
+    let mut modules = BTreeMap::<&str, BTreeSet<String>>::new();
+    let mut add = |module, kind: &str, parameter: &str, name: &str| {
+        let constant = name.to_uppercase();
+        let line = format!("pub const {constant}: {kind}{parameter} = {kind}({name:?});\n");
+        modules.entry(module).or_default().insert(line);
+    };
+    let mut names = BTreeSet::new();
+    for (&name, &id) in &catalogue.owners {
+        names.insert(name.to_owned());
+        match catalogue.units[id].contents {
+            Contents::Setting(_) => add("setting", "super::Setting", "", name),
+            Contents::Buffer(_) => {
+                let end = format!("{name}_end");
+                add("symbol", "super::Symbol", "", name);
+                add("symbol", "super::Symbol", "", &end);
+                names.insert(end);
+            }
+            _ => add("symbol", "super::Symbol", "", name),
+        }
+    }
+    for (name, signature) in &catalogue.routines {
+        let count = format!("<{}>", signature.inputs.len());
+        add("routine", "super::Routine", &count, name);
+    }
+    for point in catalogue.points.keys() {
+        add("hook", "super::Hook", "", point);
+    }
+    for (module, lines) in modules {
+        let lines = String::from_iter(lines);
+        writeln!(code, "#[allow(dead_code)]\npub mod {module} {{\n{lines}}}")?;
+    }
+    writeln!(code, "const NAMES: &[&str] = &{:?};", Vec::from_iter(names))?;
+    Ok(code)
 }
 
 fn find_assembly(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {

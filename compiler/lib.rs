@@ -38,6 +38,10 @@ pub use source::{FileId, Files, MemoryFiles, SourceMap, Span};
 pub mod internal {
     pub use crate::asm::{Kind, Owner};
     pub use crate::c64::{MemoryMap, Region};
-    pub use crate::pipeline::{Stage, show};
+    pub use crate::pipeline::{Stage, link_alone, show};
     pub use crate::{editor, emulator};
+
+    pub mod abi {
+        pub use crate::abi::{Clobbers, Place, Symbol, units};
+    }
 }

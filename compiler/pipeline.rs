@@ -90,6 +90,16 @@ pub fn analyse(path: &Path, files: &dyn Files, options: &Options) -> Compilation
     }
 }
 
+/// Links these parts of the runtime with a program that does nothing.
+pub fn link_alone(roots: &[abi::Symbol]) -> Result<Image, Vec<Diagnostic>> {
+    let mut main = Section::new("main", Kind::Code, Owner::Program);
+    main.line("main: rts");
+    let mut needs = Needs::default();
+    (needs.roots).extend(roots.iter().map(|root| root.name().into()));
+    let runtime = runtime::link(&needs).map_err(|error| vec![error])?;
+    c64::build(runtime, vec![main])
+}
+
 struct Pipeline<'p> {
     files: &'p dyn Files,
     options: &'p Options,

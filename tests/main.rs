@@ -11,6 +11,7 @@ mod language;
 mod memory;
 mod optimiser;
 mod random;
+mod runtime;
 mod sound;
 mod source_files;
 mod sprites;

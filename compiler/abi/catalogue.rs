@@ -1,8 +1,10 @@
 //! An index of the runtime's units. Their text is read only when they are linked.
+//!
+//! `build.rs` compiles this file too, to generate the constants.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Routine;
+use super::signature::Signature;
 use crate::asm;
 
 const SCRATCH_BYTES: u32 = 24;
@@ -40,12 +42,13 @@ pub struct Unit {
 #[derive(Default)]
 pub struct Catalogue {
     pub units: Vec<Unit>,
-    pub routines: FxHashMap<&'static str, Routine>,
+    pub routines: FxHashMap<&'static str, Signature>,
     /// The unit that has each `hooks` line.
     pub points: FxHashMap<&'static str, usize>,
-    /// Mistakes in the sources, which a test reports.
+    /// Mistakes in the sources, which fail the build.
     pub faults: Vec<String>,
-    owners: FxHashMap<&'static str, usize>,
+    /// The unit that defines each name.
+    pub owners: FxHashMap<&'static str, usize>,
 }
 
 /// The keyword and the rest of a `;;;` line, without any comment.
@@ -90,6 +93,11 @@ impl Unit {
             is_page_aligned: word() == "page",
             text: "",
         })
+    }
+
+    /// False for the other lines of an `equates` block.
+    fn owns(&self, line: &str) -> bool {
+        self.contents != Contents::Equate || asm::defined_name(line) == Some(self.name)
     }
 
     /// The lines above the unit's first hook.
@@ -142,14 +150,14 @@ impl Catalogue {
             }
             return;
         }
-        let mut routine = (unit.contents == Contents::Code).then(|| Routine::new(unit.name));
+        let mut routine = (unit.contents == Contents::Code).then(|| Signature::new(unit.name));
         self.units.push(unit.clone());
         self.define(unit.name);
         for line in text.lines() {
             match (directive(line), &mut routine) {
                 (Some(("entry", name)), _) => {
                     self.define(name);
-                    let finished = routine.replace(Routine::new(name));
+                    let finished = routine.replace(Signature::new(name));
                     self.routines.extend(finished.map(|done| (done.name, done)));
                 }
                 (Some((keyword @ ("in:" | "out:" | "clobbers:" | "pure"), rest)), Some(open)) => {
@@ -180,16 +188,39 @@ impl Catalogue {
         }
     }
 
+    /// The units that linking a name may bring in, its own among them.
+    pub fn units_reached(&self, name: &str) -> FxHashSet<usize> {
+        let mut pending = Vec::from_iter(self.find(name));
+        let mut seen: FxHashSet<usize> = pending.iter().copied().collect();
+        while let Some(id) = pending.pop() {
+            let unit = &self.units[id];
+            // What is named only if it is linked is not linked by that.
+            let mut tested = None;
+            for line in unit.text.lines().filter(|line| unit.owns(line)) {
+                let line = match directive(line) {
+                    Some(("in:" | "out:" | "falls" | "uses", rest)) => rest,
+                    Some(("if" | "elseif" | "else" | "endif", condition)) => {
+                        tested = (condition.strip_prefix("linked("))
+                            .and_then(|rest| rest.strip_suffix(')'));
+                        continue;
+                    }
+                    _ => line,
+                };
+                let named = asm::names(line).filter(|&(_, name)| Some(name) != tested);
+                let named = named.filter_map(|(_, name)| self.find(name));
+                pending.extend(named.filter(|id| seen.insert(*id)));
+            }
+        }
+        seen
+    }
+
     pub fn scratch_reached(&self, name: &str) -> u32 {
         let mut pending = Vec::from_iter(self.find(name));
         let mut seen: FxHashSet<usize> = pending.iter().copied().collect();
         let mut reached = 0;
         while let Some(id) = pending.pop() {
             let unit = &self.units[id];
-            let is_own = |line: &&str| {
-                unit.contents != Contents::Equate || asm::defined_name(line) == Some(unit.name)
-            };
-            for line in unit.own_lines().filter(is_own) {
+            for line in unit.own_lines().filter(|line| unit.owns(line)) {
                 let line = match directive(line) {
                     Some(("in:" | "out:" | "falls" | "uses", rest)) => rest,
                     _ => line,

@@ -1,7 +1,5 @@
 //! Picks the parts of `runtime-asm/` that a program needs. The README there gives their format.
 
-#[cfg(test)]
-mod clobbers;
 mod link;
 mod select;
 #[cfg(test)]

@@ -1,11 +1,7 @@
-use std::collections::BTreeSet;
-
 use super::{Needs, link};
-use crate::abi::catalogue::{Catalogue, Contents};
-use crate::abi::routine::Registers;
-use crate::abi::{CATALOGUE, Place, routine};
-use crate::asm::{Kind, Owner, Section};
-use crate::c64::{self, Image};
+use crate::abi::catalogue::Catalogue;
+use crate::abi::symbol::SCREEN_MODE;
+use crate::abi::{CATALOGUE, Clobbers, Place, Symbol, reaches};
 
 fn needing<'n>(roots: impl IntoIterator<Item = &'n str>) -> Needs {
     Needs {
@@ -14,64 +10,20 @@ fn needing<'n>(roots: impl IntoIterator<Item = &'n str>) -> Needs {
     }
 }
 
-fn image(needs: &Needs) -> Result<Image, String> {
-    let mut main = Section::new("main", Kind::Code, Owner::Program);
-    main.line("main: rts");
-    let runtime = link(needs).map_err(|error| error.message)?;
-    let errors =
-        |errors: Vec<crate::Diagnostic>| format!("{} {:?}", errors[0].message, errors[0].notes);
-    c64::build(runtime, vec![main]).map_err(errors)
-}
-
-fn everything() -> Needs {
-    needing(CATALOGUE.units.iter().map(|unit| unit.name))
-}
-
 #[test]
-fn no_name_is_defined_twice() {
-    assert!(CATALOGUE.faults.is_empty(), "{:#?}", CATALOGUE.faults);
-}
-
-#[test]
-fn every_unit_assembles_alone_and_keeps_to_its_clobbers() {
-    let mut faults = BTreeSet::new();
-    for unit in CATALOGUE
-        .units
-        .iter()
-        .filter(|unit| unit.contents != Contents::Equate)
-    {
-        match image(&needing([unit.name])) {
-            Ok(image) => faults.extend(undeclared_clobbers(&image)),
-            Err(fault) => drop(faults.insert(format!("{}: {fault}", unit.name))),
+fn the_catalogue_and_the_linker_agree_on_what_asks_for_the_screen_mode() {
+    let mut differing = Vec::new();
+    for &name in CATALOGUE.routines.keys() {
+        let mut needs = needing([name]);
+        let modes = ["TEXT_MODE", "HIRES_MODE", "MULTICOLOUR_MODE"];
+        needs.settings.extend(modes.map(|mode| (mode.into(), 1)));
+        let sections = link(&needs).unwrap().sections;
+        let asks = sections.iter().any(|section| section.name == "screen_mode");
+        if asks != reaches(Symbol::named(name).unwrap(), SCREEN_MODE) {
+            differing.push((name, asks));
         }
     }
-    assert!(faults.is_empty(), "{faults:#?}");
-}
-
-#[test]
-fn all_units_assemble_together_as_ca65_does_it() {
-    let image = image(&everything()).unwrap();
-    assert_eq!(undeclared_clobbers(&image), Vec::<String>::new());
-    c64::tests::assert_ca65_agrees(&image);
-}
-
-fn undeclared_clobbers(image: &Image) -> Vec<String> {
-    let machine = crate::emulator::Machine::new(image.prg()).unwrap();
-    let mut faults = Vec::new();
-    for (name, &address) in image.labels() {
-        let Some(routine) = routine(name) else {
-            continue;
-        };
-        let declared = routine.clobbers;
-        if declared.a && declared.x && declared.y {
-            continue;
-        }
-        let found = super::clobbers::of(machine.ram(), address);
-        if found.a && !declared.a || found.x && !declared.x || found.y && !declared.y {
-            faults.push(format!("{name} may change {found:?}"));
-        }
-    }
-    faults
+    assert_eq!(differing, []);
 }
 
 const SAMPLE: &str = "
@@ -124,7 +76,7 @@ fn a_heading_gives_the_calling_convention() {
         ]
     );
     assert_eq!(draw.outputs, [[Place::X], [Place::Memory("count")]]);
-    let Registers { a, x, y } = draw.clobbers;
+    let Clobbers { a, x, y } = draw.clobbers;
     assert_eq!((a, x, y), (false, true, true));
     assert_eq!(catalogue.scratch_reached("draw"), 0b11_0011);
 }

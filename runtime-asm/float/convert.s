@@ -208,7 +208,7 @@ float_from_long_size:           ; the sign is in Y
     ldx #0
 @digit:
     lda #'0'
-    cpx #FLOAT_DIGITS
+    cpx #FLOAT_SHOWN_DIGITS
     bcs @padding
     ora r12,x
 @padding:
@@ -220,9 +220,9 @@ float_from_long_size:           ; the sign is in Y
 @next:
     inx
     bmi @digit
-    cpx #FLOAT_DIGITS+3
+    cpx #FLOAT_SHOWN_DIGITS+3
     bcs @trim
-    cpx #FLOAT_DIGITS
+    cpx #FLOAT_SHOWN_DIGITS
     bcc @digit
     bit r9
     bpl @digit
@@ -240,7 +240,7 @@ float_from_long_size:           ; the sign is in Y
     rts
 
 ;;; equates
-FLOAT_DIGITS = 6
+FLOAT_SHOWN_DIGITS = 6
 ; Half of the last digit, with 28 bits after the point, and a little for the bits lost in scaling.
 FLOAT_ROUNDING = 1346
 
@@ -333,7 +333,7 @@ FLOAT_ROUNDING = 1346
     lda #0
     jsr long_add_digit
     iny
-    cpy #FLOAT_DIGITS
+    cpy #FLOAT_SHOWN_DIGITS
     bne @digit
     rts
 @halve:

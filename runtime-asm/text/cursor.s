@@ -272,7 +272,7 @@ console_bottom:
     rts
 
 ;;; equates
-CONSOLE_SLOTS = 4
+CONSOLE_SLOT_COUNT = 4
 
 ;;; data console_slots
 ; For each saved console: left, top, right, bottom, and the cursor's column and row.
@@ -285,7 +285,7 @@ CONSOLE_SLOTS = 4
 
 ;;; routine console_slot
 ; Makes console A the current one, and gives its offset in console_slots in X.
-    and #CONSOLE_SLOTS-1
+    and #CONSOLE_SLOT_COUNT-1
     sta console_number
     asl
     adc console_number

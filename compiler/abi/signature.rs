@@ -11,32 +11,32 @@ pub enum Place {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Registers {
+pub struct Clobbers {
     pub a: bool,
     pub x: bool,
     pub y: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Routine {
+pub struct Signature {
     pub name: &'static str,
     /// The bytes of each argument, low first.
     pub inputs: Vec<Vec<Place>>,
     /// The bytes of each result, low first.
     pub outputs: Vec<Vec<Place>>,
     /// The registers that a call may change, those of the results included.
-    pub clobbers: Registers,
+    pub clobbers: Clobbers,
     /// The results depend on the arguments alone, and there is no other effect.
     pub pure: bool,
 }
 
-impl Routine {
+impl Signature {
     pub(super) fn new(name: &'static str) -> Self {
-        Routine {
+        Signature {
             name,
             inputs: Vec::new(),
             outputs: Vec::new(),
-            clobbers: Registers {
+            clobbers: Clobbers {
                 a: true,
                 x: true,
                 y: true,
@@ -52,7 +52,7 @@ impl Routine {
             "out:" => self.outputs = values(rest),
             "pure" => self.pure = true,
             _ => {
-                self.clobbers = Registers::default();
+                self.clobbers = Clobbers::default();
                 values(rest)
                     .iter()
                     .flatten()
@@ -65,7 +65,7 @@ impl Routine {
     }
 }
 
-impl Registers {
+impl Clobbers {
     pub fn add(&mut self, place: Place) {
         self.a |= place == Place::A;
         self.x |= place == Place::X;

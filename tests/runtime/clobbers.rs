@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::abi::routine::{Place, Registers};
+use ugb64::internal::abi::{Clobbers, Place};
 
 /// Deeper stacks come only from loops that push, and from recursion.
 const DEEPEST_STACK: usize = 24;
@@ -32,7 +32,7 @@ struct State {
     saved: BTreeMap<u16, usize>,
 }
 
-pub fn of(memory: &[u8], entry: u16) -> Registers {
+pub fn of(memory: &[u8], entry: u16) -> Clobbers {
     let mut pending = vec![State {
         address: entry,
         registers: [Some(A), Some(X), Some(Y)],
@@ -40,7 +40,7 @@ pub fn of(memory: &[u8], entry: u16) -> Registers {
         saved: BTreeMap::new(),
     }];
     let mut seen = BTreeSet::new();
-    let mut changed = Registers::default();
+    let mut changed = Clobbers::default();
     while let Some(state) = pending.pop() {
         if state.stack.len() > DEEPEST_STACK || !seen.insert(state.clone()) {
             continue;

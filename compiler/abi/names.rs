@@ -1,0 +1,91 @@
+//! The types of the constants that `build.rs` generates. Each holds a name that the runtime has.
+
+use super::{CATALOGUE, Signature};
+
+/// A name that a unit defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol(pub(super) &'static str);
+
+/// A routine or entry that takes `N` arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Routine<const N: usize>(pub(super) &'static str);
+
+/// A routine or entry, whatever it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RoutineId(&'static str);
+
+/// A number that the compiler may choose for the runtime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Setting(pub(super) &'static str);
+
+/// A place where linked units add code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hook(pub(super) &'static str);
+
+impl Symbol {
+    /// For names that come from text, as those of inline assembly do.
+    pub fn named(name: &str) -> Option<Symbol> {
+        let at = super::NAMES.binary_search(&name).ok()?;
+        Some(Symbol(super::NAMES[at]))
+    }
+
+    pub const fn name(self) -> &'static str {
+        self.0
+    }
+
+    pub fn routine(self) -> Option<RoutineId> {
+        (CATALOGUE.routines.contains_key(self.0)).then_some(RoutineId(self.0))
+    }
+}
+
+impl<const N: usize> Routine<N> {
+    pub const fn id(self) -> RoutineId {
+        RoutineId(self.0)
+    }
+}
+
+impl RoutineId {
+    pub const fn name(self) -> &'static str {
+        self.0
+    }
+
+    pub fn signature(self) -> &'static Signature {
+        &CATALOGUE.routines[self.0]
+    }
+}
+
+impl Setting {
+    pub const fn name(self) -> &'static str {
+        self.0
+    }
+}
+
+impl Hook {
+    pub const fn name(self) -> &'static str {
+        self.0
+    }
+}
+
+impl<const N: usize> From<Routine<N>> for RoutineId {
+    fn from(routine: Routine<N>) -> Self {
+        routine.id()
+    }
+}
+
+impl<const N: usize> From<Routine<N>> for Symbol {
+    fn from(routine: Routine<N>) -> Self {
+        Symbol(routine.0)
+    }
+}
+
+impl From<RoutineId> for Symbol {
+    fn from(routine: RoutineId) -> Self {
+        Symbol(routine.0)
+    }
+}
+
+impl From<Setting> for Symbol {
+    fn from(setting: Setting) -> Self {
+        Symbol(setting.0)
+    }
+}
