@@ -25,6 +25,8 @@ mod runtime;
 mod sema;
 mod source;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use c64::{DiskImage, Image};

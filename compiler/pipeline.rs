@@ -4,10 +4,10 @@ use std::path::Path;
 
 use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::c64::{self, Image};
-use crate::opt::{self, Optimisation};
+use crate::opt::{self, Optimisation, PassManager};
 use crate::runtime::{self, Needs};
 use crate::source::Diagnostic;
-use crate::source::{FileId, Files, SourceMap};
+use crate::source::{FileId, Files, Observer, SourceMap};
 use crate::{abi, ir, library, lower, mos6502, sema, syntax, tree};
 
 /// More than the parser accepts, so that it is the one to state the limit.
@@ -37,12 +37,14 @@ pub struct Compilation<T = Image> {
 }
 
 /// A stage whose result can be shown as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stage {
     Tokens,
     Ast,
     Ir,
     Assembly,
+    /// The pass of this name, each time that it runs.
+    After(String),
 }
 
 /// Compiles the program at `path`, reading it and all that it names from `files`.
@@ -65,10 +67,13 @@ pub fn show(
         )),
         Stage::Ast => Some(pipeline.parse().to_string()),
         Stage::Ir => {
-            let program = optimised(&pipeline.check()?, options.optimisation);
-            Some(pipeline.report(program)?.to_string())
+            let checked = pipeline.check()?;
+            let passes = optimised(&checked, options.optimisation, &mut pipeline.observer);
+            let text = passes.map(|passes| passes.program.to_string());
+            pipeline.report(text)
         }
         Stage::Assembly => Some(pipeline.build()?.assembly()),
+        Stage::After(pass) => pipeline.show_after(&pass),
     })
 }
 
@@ -105,6 +110,7 @@ struct Pipeline<'p> {
     options: &'p Options,
     sources: SourceMap,
     diagnostics: Vec<Diagnostic>,
+    observer: Observer,
 }
 
 impl<'p> Pipeline<'p> {
@@ -124,14 +130,33 @@ impl<'p> Pipeline<'p> {
         self.report(result)
     }
 
+    fn show_after(&mut self, pass: &str) -> Option<String> {
+        self.observer.wanted = Some(pass.into());
+        self.build()?;
+        let Observer { dumps, passes, .. } = &self.observer;
+        if dumps.is_empty() {
+            let error = Diagnostic::error(None, format!("no pass called `{pass}` has run"));
+            let passes = format!("with these options, the passes are {}", passes.join(", "));
+            return self.report(Err(vec![error.note(passes)]));
+        }
+        let heading = format!("; after {pass}\n");
+        Some(
+            dumps
+                .iter()
+                .flat_map(|dump| [&heading, dump.trim_start(), "\n"])
+                .collect(),
+        )
+    }
+
     fn generate(
-        &self,
+        &mut self,
         checked: &tree::Program,
         goal: Optimisation,
     ) -> Result<Image, Vec<Diagnostic>> {
-        let program = optimised(checked, goal)?;
-        let mut needs = needs_of(checked, &program);
-        let lowered = mos6502::prepare(program, goal);
+        let mut passes = optimised(checked, goal, &mut self.observer)?;
+        let mut needs = needs_of(checked, &passes.program);
+        let facts = mos6502::lower_to_bytes(&mut passes);
+        let lowered = mos6502::compile_functions(passes, facts);
         let symbols = lowered.runtime_symbols().into_iter();
         needs
             .roots
@@ -185,6 +210,7 @@ impl<'p> Pipeline<'p> {
             options,
             sources: SourceMap::default(),
             diagnostics: Vec::new(),
+            observer: Observer::default(),
         };
         let bytes = files.read(path, MOST_BYTES_READ).map_err(|error| {
             vec![Diagnostic::error(
@@ -217,15 +243,21 @@ impl<'p> Pipeline<'p> {
     }
 }
 
-fn optimised(checked: &tree::Program, goal: Optimisation) -> Result<ir::Program, Vec<Diagnostic>> {
+fn optimised<'o>(
+    checked: &tree::Program,
+    goal: Optimisation,
+    observer: &'o mut Observer,
+) -> Result<PassManager<'o>, Vec<Diagnostic>> {
     let mut program = lower::lower(checked).map_err(|error| vec![error])?;
     let assembly = program
         .assembly
         .values_mut()
         .flat_map(|block| &mut block.lines);
     runtime::avoid_own_names(assembly.map(|(line, _)| line).collect());
-    opt::optimise(&mut program, goal);
-    Ok(program)
+    let mut passes = PassManager::new(program, goal, observer);
+    passes.run("lower", |_| ());
+    opt::optimise(&mut passes);
+    Ok(passes)
 }
 
 /// What the program asks of the runtime, apart from what its compiled code names.

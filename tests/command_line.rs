@@ -118,6 +118,8 @@ fn shows_each_stage_the_map_help_and_completions() {
         ("--emit ast game.bas", "scores"),
         ("--emit ir game.bas", "scores"),
         ("--emit asm game.bas", "jsr main"),
+        ("--emit after=lower game.bas", "; after lower\nobject "),
+        ("--emit after=select game.bas", "    jsr &"),
         ("--map game.bas", "$8400-$87FF   1024  text_screen"),
         ("--map game.bas", "scores"),
         ("--help", "ugb64 -o game.prg game.bas"),

@@ -78,7 +78,7 @@ struct Packer<'p> {
     free: Space,
     layout: Layout,
     /// The sections that found no room.
-    homeless: Vec<usize>,
+    unplaced: Vec<usize>,
 }
 
 impl<'s> Request<'s> {
@@ -121,14 +121,14 @@ impl Layout {
         check_fixed_addresses(requests)?;
         for attempt in ROOMY_ATTEMPTS {
             let packer = Packer::run(requests, runtime, attempt);
-            if packer.homeless.is_empty() {
+            if packer.unplaced.is_empty() {
                 return Ok(packer.layout);
             }
         }
         let packer = Packer::run(requests, runtime, LAST_ATTEMPT);
-        match packer.homeless.is_empty() {
+        match packer.unplaced.is_empty() {
             true => Ok(packer.layout),
-            false => Err(overflow::report(requests, &packer.homeless, &packer.free)),
+            false => Err(overflow::report(requests, &packer.unplaced, &packer.free)),
         }
     }
 }
@@ -162,7 +162,7 @@ impl<'p> Packer<'p> {
                 slots: vec![Slot::default(); requests.len()],
                 zeroed_pages: BTreeSet::new(),
             },
-            homeless: Vec::new(),
+            unplaced: Vec::new(),
         };
         for claim in &runtime.claims {
             packer.free.remove(&claim.addresses);
@@ -195,7 +195,7 @@ impl<'p> Packer<'p> {
 
     fn settle(&mut self, index: usize, start: Option<usize>) {
         let Some(start) = start else {
-            return self.homeless.push(index);
+            return self.unplaced.push(index);
         };
         let request = &self.requests[index];
         let slot = Slot {
@@ -246,7 +246,7 @@ impl<'p> Packer<'p> {
                 let stage = self.free.find(shape, &[LOADABLE]);
                 match stage {
                     Some(stage) => self.free.remove(&(stage..stage + request.size)),
-                    None => self.homeless.push(index),
+                    None => self.unplaced.push(index),
                 }
                 self.layout.slots[index].loaded_at = stage;
             }

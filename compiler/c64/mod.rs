@@ -8,8 +8,6 @@ mod listing;
 mod map;
 mod overflow;
 mod space;
-#[cfg(test)]
-pub(crate) mod tests;
 
 use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::runtime::Runtime;

@@ -14,10 +14,10 @@ pub fn is_too_large(error: &Diagnostic) -> bool {
     error.message.starts_with(OPENING)
 }
 
-/// `homeless` are the requests that found no room in what is `free`.
-pub fn report(requests: &[Request], homeless: &[usize], free: &Space) -> Diagnostic {
-    let homeless: Vec<&Request> = homeless.iter().map(|&index| &requests[index]).collect();
-    let kinds = || homeless.iter().map(|request| request.section.kind);
+/// `unplaced` are the requests that found no room in what is `free`.
+pub fn report(requests: &[Request], unplaced: &[usize], free: &Space) -> Diagnostic {
+    let unplaced: Vec<&Request> = unplaced.iter().map(|&index| &requests[index]).collect();
+    let kinds = || unplaced.iter().map(|request| request.section.kind);
     let zones = if kinds().any(Kind::is_loaded) {
         &[LOADABLE][..]
     } else {
@@ -30,10 +30,10 @@ pub fn report(requests: &[Request], homeless: &[usize], free: &Space) -> Diagnos
     let gaps = zones.iter().flat_map(|zone| usable.within(zone));
     let gaps: Vec<usize> = gaps.map(|gap| gap.len()).collect();
     let widest = gaps.iter().copied().max().unwrap_or(0);
-    let unplaced: usize = homeless.iter().map(|request| request.size).sum();
-    let largest = homeless.iter().max_by_key(|request| request.size);
+    let missing: usize = unplaced.iter().map(|request| request.size).sum();
+    let largest = unplaced.iter().max_by_key(|request| request.size);
     let past_gap = largest.map_or(0, |largest| largest.size.saturating_sub(widest));
-    let past_total = unplaced.saturating_sub(gaps.iter().sum());
+    let past_total = missing.saturating_sub(gaps.iter().sum());
 
     let message = format!("{OPENING} by {} bytes", past_total.max(past_gap).max(1));
     let origin = largest.and_then(|largest| largest.section.origin_at(0));

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
 use ugb64::Image;
 use ugb64::internal::{Stage, show};
 
@@ -43,10 +42,10 @@ pub struct Args {
     #[arg(long)]
     map: bool,
 
-    /// Show the result of one stage, and write no file
-    #[arg(long, value_name = "STAGE",
+    /// Show a stage, and write no file: tokens, ast, ir, asm or after=PASS
+    #[arg(long, value_name = "STAGE", value_parser = stage,
         conflicts_with_all = ["assembly", "output", "config", "labels", "listing", "map"])]
-    emit: Option<Emit>,
+    emit: Option<Stage>,
 
     /// Name each file that is written
     #[arg(short, long)]
@@ -56,12 +55,15 @@ pub struct Args {
     upstream: UpstreamOptions,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Emit {
-    Tokens,
-    Ast,
-    Ir,
-    Asm,
+fn stage(name: &str) -> Result<Stage, &'static str> {
+    Ok(match (name, name.strip_prefix("after=")) {
+        ("tokens", _) => Stage::Tokens,
+        ("ast", _) => Stage::Ast,
+        ("ir", _) => Stage::Ir,
+        ("asm", _) => Stage::Assembly,
+        (_, Some(pass)) => Stage::After(pass.into()),
+        _ => return Err("the stages are tokens, ast, ir, asm and after=PASS"),
+    })
 }
 
 pub fn main(args: &Args) -> Result<(), Failure> {
@@ -71,13 +73,7 @@ pub fn main(args: &Args) -> Result<(), Failure> {
         .as_deref()
         .ok_or("name the program to compile")?;
     let disk = Disk::default();
-    if let Some(emit) = args.emit {
-        let stage = match emit {
-            Emit::Tokens => Stage::Tokens,
-            Emit::Ast => Stage::Ast,
-            Emit::Ir => Stage::Ir,
-            Emit::Asm => Stage::Assembly,
-        };
+    if let Some(stage) = args.emit.clone() {
         return files::print(source::report(show(stage, path, &disk, &args.options.options()))?.0);
     }
 

@@ -1,8 +1,7 @@
 //! The intermediate representation: SSA with block parameters, over static variables.
 //!
 //! Functions have no parameters or results. The dialect's are static variables, and so are ours.
-//! The back end splits every value into bytes and keeps using these types, so that the optimiser
-//! can run again; the operations marked "byte level" appear only then.
+//! The back end lowers it through each [`Level`] in place, so that the optimiser's passes can run again.
 
 mod builder;
 mod cfg;
@@ -21,7 +20,7 @@ use crate::source::Span;
 pub use builder::Builder;
 pub use cfg::Cfg;
 pub use function::{Edge, Entry, Exit, ExitKind, Function};
-pub use op::{Access, Address, Binary, Condition, Op, Symbol, Width};
+pub use op::{Access, Address, Binary, ByteOp, Condition, Level, Op, Symbol, Width};
 pub use verify::verify;
 
 macro_rules! entities {
@@ -49,6 +48,7 @@ entities! {
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
+    pub level: Level,
     pub functions: PrimaryMap<FunctionId, Function>,
     pub main: FunctionId,
     pub variables: PrimaryMap<Variable, VariableData>,

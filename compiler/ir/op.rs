@@ -142,12 +142,41 @@ pub struct Access {
     pub field: u16,
 }
 
+/// How far a program has been lowered. The verifier holds it to the operations of its level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    /// Values have any width, and objects are read and written by element.
+    #[default]
+    Elements,
+    /// Objects are laid out, and memory is read and written by address.
+    Addresses,
+    /// Every value is a byte, and the carry is explicit.
+    Bytes,
+}
+
+/// The operations that only `Level::Bytes` has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ByteOp {
+    /// `a + b + carry`, from arguments in that order. If it `fits`, it is known not to carry.
+    AddWithCarry { fits: bool },
+    /// `a - b - (1 - carry)`. If it `fits`, it is known not to borrow.
+    SubWithCarry { fits: bool },
+    /// Shifts the carry, its second argument, into bit 0.
+    RotateLeft,
+    /// Shifts the carry, its second argument, into bit 7.
+    RotateRight,
+    /// The carry, 0 or 1, that its argument leaves.
+    CarryOut,
+    /// One byte of what the runtime call in its argument returns.
+    Result(u8),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     // These four belong to no block's list of instructions.
     Constant(u32),
     Address(Address),
-    /// Byte level: one half of an address.
+    /// One half of an address.
     AddressByte(Datum),
     Parameter,
 
@@ -190,22 +219,7 @@ pub enum Op {
     /// Forgets the latest return address.
     DropReturn,
 
-    /// Byte level: `a + b + carry`, from arguments in that order. If it `fits`, it is known not to carry.
-    AddWithCarry {
-        fits: bool,
-    },
-    /// Byte level: `a - b - (1 - carry)`. If it `fits`, it is known not to borrow.
-    SubWithCarry {
-        fits: bool,
-    },
-    /// Byte level: shifts the carry, its second argument, into bit 0.
-    RotateLeft,
-    /// Byte level: shifts the carry, its second argument, into bit 7.
-    RotateRight,
-    /// Byte level: the carry, 0 or 1, that its argument leaves.
-    CarryOut,
-    /// Byte level: one byte of what the runtime call in its argument returns.
-    Result(u8),
+    Byte(ByteOp),
 
     /// Replaces `Load` and `Peek` once objects are laid out: reads the byte at `address + index`.
     /// Arguments: a byte index. Without an owner it is volatile.
@@ -250,20 +264,27 @@ impl Op {
                 | Self::Truncate
                 | Self::Within { .. }
                 | Self::Runtime { pure: true, .. }
-                | Self::CarryOut
-                | Self::Result(_)
-        ) || self.uses_carry()
+                | Self::Byte(_)
+        )
     }
 
     /// Whether the last argument is a carry, and the operation leaves one.
     pub fn uses_carry(self) -> bool {
-        matches!(
-            self,
-            Self::AddWithCarry { .. }
-                | Self::SubWithCarry { .. }
-                | Self::RotateLeft
-                | Self::RotateRight
-        )
+        matches!(self, Self::Byte(op) if !matches!(op, ByteOp::CarryOut | ByteOp::Result(_)))
+    }
+
+    pub fn belongs_to(self, level: Level) -> bool {
+        match self {
+            Self::Load(_) | Self::Store(_) | Self::Peek | Self::Poke => level == Level::Elements,
+            Self::Read { .. } | Self::ReadIndirect { .. } => level != Level::Elements,
+            Self::Write { .. } | Self::WriteIndirect { .. } => level != Level::Elements,
+            Self::Byte(_) | Self::AddressByte(_) => level == Level::Bytes,
+            Self::Binary(Binary::And | Binary::Or | Binary::Xor) | Self::ShiftRightSigned(7) => {
+                true
+            }
+            Self::Runtime { .. } => true,
+            _ => level != Level::Bytes || !self.is_pure(),
+        }
     }
 
     pub fn object_read(self) -> Option<Object> {

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    Access, Address, Binary, Condition, Datum, Edge, Entry, Exit, ExitKind, Function, FunctionId,
-    Object, Op, Program, Symbol, Value, Variable,
+    Access, Address, Binary, ByteOp, Condition, Datum, Edge, Entry, Exit, ExitKind, Function,
+    FunctionId, Object, Op, Program, Symbol, Value, Variable,
 };
 
 impl Display for Program {
@@ -45,7 +45,7 @@ impl Display for Program {
 }
 
 impl Program {
-    fn function_text(&self, id: FunctionId) -> String {
+    pub fn function_text(&self, id: FunctionId) -> String {
         format!("{}.{}", self.functions[id].name, id.as_u32())
     }
 
@@ -53,12 +53,12 @@ impl Program {
         format!("{}.{}", self.objects[object].name, object.as_u32())
     }
 
-    fn variable_text(&self, variable: Variable) -> String {
+    pub fn variable_text(&self, variable: Variable) -> String {
         let name = self.variables.get(variable).map_or("", |data| &data.name);
         format!("{name}.{}", variable.as_u32())
     }
 
-    fn address_text(&self, Address { symbol, offset }: Address) -> String {
+    pub fn address_text(&self, Address { symbol, offset }: Address) -> String {
         let name = match symbol {
             Symbol::Absolute => return format!("${:04X}", offset as u16),
             Symbol::Object(object) => self.object_text(object),
@@ -79,7 +79,7 @@ impl Program {
         }
     }
 
-    fn op_text(&self, op: Op) -> String {
+    pub fn op_text(&self, op: Op) -> String {
         let plain = match op {
             Op::Constant(constant) => return constant.to_string(),
             Op::Address(address) => return self.address_text(address),
@@ -101,7 +101,7 @@ impl Program {
             Op::Call(callee) => return format!("call {}", self.function_text(callee)),
             Op::Runtime { name, .. } => return format!("runtime {}", self.names[name]),
             Op::Assembly(id) => return id.to_string(),
-            Op::Result(byte) => return format!("result{byte}"),
+            Op::Byte(ByteOp::Result(byte)) => return format!("result{byte}"),
             Op::Read { address, .. } => return format!("read {}", self.address_text(address)),
             Op::Write { address, .. } => return format!("write {}", self.address_text(address)),
             Op::Binary(Binary::Add) => "add",
@@ -121,11 +121,11 @@ impl Program {
             Op::Peek => "peek",
             Op::Poke => "poke",
             Op::DropReturn => "drop_return",
-            Op::AddWithCarry { .. } => "adc",
-            Op::SubWithCarry { .. } => "sbc",
-            Op::RotateLeft => "rol",
-            Op::RotateRight => "ror",
-            Op::CarryOut => "carry",
+            Op::Byte(ByteOp::AddWithCarry { .. }) => "adc",
+            Op::Byte(ByteOp::SubWithCarry { .. }) => "sbc",
+            Op::Byte(ByteOp::RotateLeft) => "rol",
+            Op::Byte(ByteOp::RotateRight) => "ror",
+            Op::Byte(ByteOp::CarryOut) => "carry",
             Op::ReadIndirect { .. } => "read_indirect",
             Op::WriteIndirect { .. } => "write_indirect",
         };

@@ -1,8 +1,8 @@
-//! Checks that a program is well formed: definitions dominate uses, and widths agree.
+//! Checks that a program is well formed: definitions dominate uses, widths agree, and all is of its level.
 
 use cranelift_entity::SecondaryMap;
 
-use super::{Block, Cfg, ExitKind, Function, Op, Program, Value, Width};
+use super::{Block, ByteOp, Cfg, ExitKind, Function, Level, Op, Program, Value, Width};
 
 pub fn verify(program: &Program) -> Result<(), String> {
     for function in program.functions.values() {
@@ -35,17 +35,20 @@ fn verify_function(program: &Program, function: &Function) -> Result<(), String>
             if defined[value].replace(block).is_some() {
                 return Err(format!("{value} is defined twice"));
             }
+            let (op, level) = (function.op(value), program.level);
+            if !op.belongs_to(level)
+                || level == Level::Bytes && function.width(value) != Width::Byte
+            {
+                return Err(format!("{value}, {op:?}, is not of the level {level:?}"));
+            }
             if !widths_agree(program, function, value) {
-                return Err(format!(
-                    "the widths of {value}, {:?}, do not agree",
-                    function.op(value)
-                ));
+                return Err(format!("the widths of {value}, {op:?}, do not agree"));
             }
         }
         data.exit
             .uses()
             .try_for_each(|arg| check_use(&defined, arg))?;
-        if !exit_is_sound(function, block) {
+        if !exit_is_sound(function, block, program.level) {
             return Err(format!(
                 "the exit of {block} has the wrong arguments or edges"
             ));
@@ -81,18 +84,25 @@ fn widths_agree(program: &Program, function: &Function, value: Value) -> bool {
         Op::Store(access) => inside(access) && are(&[Width::Word, width]),
         Op::Peek => are(&[Width::Word]),
         Op::Poke => are(&[Width::Word, Width::Byte]),
-        Op::AddWithCarry { .. } | Op::SubWithCarry { .. } => are(&[Width::Byte; 3]),
-        Op::RotateLeft | Op::RotateRight | Op::Write { .. } => are(&[Width::Byte; 2]),
+        Op::Byte(ByteOp::AddWithCarry { .. } | ByteOp::SubWithCarry { .. }) => {
+            are(&[Width::Byte; 3])
+        }
+        Op::Byte(ByteOp::RotateLeft | ByteOp::RotateRight) | Op::Write { .. } => {
+            are(&[Width::Byte; 2])
+        }
         Op::Read { .. } => are(&[Width::Byte]),
         _ => true,
     }
 }
 
-fn exit_is_sound(function: &Function, block: Block) -> bool {
+fn exit_is_sound(function: &Function, block: Block, level: Level) -> bool {
     let exit = &function.blocks[block].exit;
     let shape = match &exit.kind {
         ExitKind::Jump => (0, 1),
         ExitKind::Branch(_) => (2, 2),
+        ExitKind::BranchCarry | ExitKind::BranchSignedLess if level != Level::Bytes => {
+            return false;
+        }
         ExitKind::BranchCarry | ExitKind::BranchSignedLess => (1, 2),
         ExitKind::Switch(cases) => (1, cases.len() + 1),
         ExitKind::Return | ExitKind::TailCall(_) | ExitKind::Halt => (0, 0),

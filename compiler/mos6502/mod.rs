@@ -1,65 +1,84 @@
-//! Turns IR into 6502 assembly.
+//! Turns IR into 6502 instructions.
 //!
-//! `prepare` does all but the last step, which needs to know the zero page that the runtime leaves free.
+//! `bytes::lower` lists the passes over the whole program, and `PASSES` those over each function.
+//! `emit` comes apart from them, as it needs the zero page that the runtime leaves free.
 
-mod addressing;
-mod allocate;
-mod bounds;
-mod coalesce;
-mod conventions;
+mod bytes;
+mod cells;
 mod emit;
-mod instruction;
-mod interference;
-mod layout;
-mod needless;
-mod pages;
-mod polish;
-mod reread;
-mod rewrite;
-mod schedule;
+mod print;
 mod select;
-mod shift_tests;
-mod sink;
-mod split;
-mod steps;
-mod sum;
-mod translate;
 
 use std::collections::BTreeSet;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::asm::Section;
-use crate::ir::{Address, Block, Datum, ExitKind, Function, FunctionId, Program, Symbol};
-use crate::opt::analysis::{Effects, HOT, Liveness, Ranges, estimate_frequencies};
-use crate::opt::{self, Optimisation};
-use crate::source::SourceMap;
-use allocate::{Allocator, Places};
-use instruction::{Instruction, Mode, Registers};
-use steps::Action;
+use crate::ir::{Address, Block, Datum, ExitKind, FunctionId, Program, Symbol};
+use crate::opt::analysis::{Effects, Liveness};
+use crate::opt::{Optimisation, PassManager};
+use crate::source::{Observer, SourceMap};
+pub use bytes::{Facts, lower as lower_to_bytes};
+use cells::allocate::{self, Allocator, Places};
+use cells::steps::Steps;
+use cells::{coalesce, increments, leave_ssa, sequence_copies, spill, thread_jumps};
+use emit::block_order;
+use select::instruction::{Addressing, Instruction, Register, RegisterSet};
+use select::{peephole, redundant};
+
+type Pass = (&'static str, fn(&mut Compiled, &mut Context));
+
+#[rustfmt::skip]
+const PASSES: &[Pass] = &[
+    ("leave_ssa", |f, cx| f.steps = leave_ssa::run(cx, f.id)),
+    ("coalesce", |f, cx| coalesce::run(&mut f.steps, &cx.effects.of[f.id].sets)),
+    ("sequence_copies", |f, _| sequence_copies::run(&mut f.steps)),
+    ("thread_jumps", |f, _| thread_jumps::run(&mut f.steps.graph, &f.steps.of)),
+    ("increments", |f, _| increments::run(&mut f.steps)),
+    ("spill", |f, cx| spill::run(&mut f.steps, f.id, cx.effects)),
+    ("select", |f, cx| f.code = select::run(&mut f.steps, cx)),
+    ("reuse_constants", |f, _| redundant::reuse_constants(&f.steps.graph, &mut f.code)),
+    ("dead_spills", |f, _| redundant::remove_dead_spills(&f.steps, &mut f.code)),
+    ("dead_loads", |f, _| redundant::remove_dead_loads(&f.steps.graph, &mut f.code)),
+    ("allocate", |f, cx| f.places = cx.allocator.allocate(f.id, &f.steps, &f.code)),
+    ("zero_stores", redundant::remove_zero_stores),
+    ("thread_jumps", |f, _| thread_jumps::run(&mut f.steps.graph, &f.code)),
+    ("peephole", |f, _| f.flags = peephole::run(&f.steps.graph, &mut f.code)),
+    ("block_order", |f, _| f.order = block_order::run(&f.steps.graph)),
+];
 
 /// A program whose instructions are chosen, and whose slots await addresses.
 pub struct Lowered {
     program: Program,
-    effects: Effects,
+    facts: Facts,
     /// The main function first.
     functions: Vec<Compiled>,
     allocator: Allocator,
-    /// The runtime's flags that the code asks for.
-    flags: Vec<&'static str>,
-    fixed_addresses: BTreeSet<u16>,
 }
 
+/// One function, which the passes fill in from the top down.
+#[derive(Default)]
 struct Compiled {
     id: FunctionId,
-    /// For its name, and its blocks' exits and frequencies.
-    graph: Function,
-    order: Vec<Block>,
+    steps: Steps,
     code: select::Code,
     places: Places,
     /// What is known at the end of each block.
-    flags: SecondaryMap<Block, polish::Flags>,
-    quick_switches: Vec<Block>,
+    flags: SecondaryMap<Block, peephole::Flags>,
+    order: Vec<Block>,
+}
+
+/// What the passes know of the whole program. Callees are compiled before their callers.
+struct Context<'a> {
+    program: &'a Program,
+    goal: Optimisation,
+    effects: &'a Effects,
+    liveness: &'a Liveness,
+    /// Blocks below this frequency are not among the program's hottest.
+    hottest_from: f32,
+    /// The registers that each function changes.
+    clobbers: SecondaryMap<FunctionId, RegisterSet>,
+    allocator: Allocator,
 }
 
 impl Compiled {
@@ -68,187 +87,72 @@ impl Compiled {
     }
 }
 
-pub fn prepare(mut program: Program, goal: Optimisation) -> Lowered {
-    let (flags, fixed_addresses) = lower_to_bytes(&mut program, goal);
-    let effects = Effects::new(&program);
-    let liveness = Liveness::new(&program, &effects);
-    conventions::expand_calls(&mut program);
-    program.functions.values_mut().for_each(schedule::run);
-
-    let quick_from = if goal == Optimisation::Speed {
-        HOT
-    } else {
-        f32::INFINITY
-    };
-    let context = translate::Context {
-        program: &program,
-        effects: &effects,
-        liveness: &liveness,
-        quick_from,
-    };
+/// Takes what `lower_to_bytes` has left.
+pub fn compile_functions(passes: PassManager, facts: Facts) -> Lowered {
+    let (program, effects) = (passes.program, &facts.effects);
     let reached = program.reachable_from(program.threads());
     let blocks = reached
         .ones()
-        .flat_map(|id| program.functions[FunctionId::new(id)].blocks.values());
-    let hottest_from = select::hottest_from(
-        blocks.map(|block| (block.frequency, block.body.len())),
-        select::MOST_IN_PROGRAM,
-    );
-    let mut allocator = Allocator::new(&program);
-    let mut clobbers = SecondaryMap::with_default(Registers::ALL);
+        .flat_map(|id| program.functions[FunctionId::new(id)].blocks.values())
+        .map(|block| (block.frequency, block.body.len()));
+    let mut context = Context {
+        program: &program,
+        goal: passes.goal,
+        effects,
+        liveness: &facts.liveness,
+        hottest_from: select::hottest_from(blocks, select::MOST_IN_PROGRAM),
+        clobbers: SecondaryMap::with_default(RegisterSet::ALL),
+        allocator: Allocator::new(&program),
+    };
     let mut functions = Vec::new();
-    for group in effects
-        .groups
-        .iter()
-        .filter(|group| reached.contains(group[0].index()))
-    {
+    for group in (effects.groups.iter()).filter(|group| reached.contains(group[0].index())) {
         for &id in group {
-            let function =
-                compile_function(&context, id, goal, hottest_from, &clobbers, &mut allocator);
-            if !effects.of[id].recursive && !effects.of[id].unwinds {
-                clobbers[id] = registers_changed(&function, &clobbers);
-            }
-            functions.push(function);
+            functions.push(compile_function(id, &mut context, passes.observer));
         }
-        allocator.finish_group(&program, &effects, group);
+        context.allocator.finish_group(&program, effects, group);
     }
     functions.sort_by_key(|function| function.id);
     Lowered {
+        allocator: context.allocator,
         program,
-        effects,
+        facts,
         functions,
-        allocator,
-        flags,
-        fixed_addresses,
     }
 }
 
-/// Returns the runtime's flags that the code asks for, and the constant addresses that it uses.
-fn lower_to_bytes(program: &mut Program, goal: Optimisation) -> (Vec<&'static str>, BTreeSet<u16>) {
-    let optimising = goal != Optimisation::Off;
-    let analyse = |program: &mut Program| {
-        estimate_frequencies(program, &Effects::new(program));
-        if optimising {
-            Ranges::new(program)
-        } else {
-            Ranges::unknown(program)
-        }
-    };
-    let hoist = |program: &mut Program| {
-        if optimising {
-            opt::step(program, "hoisting", |program| {
-                opt::hoist::run(program, goal)
-            });
-        }
-    };
-    hoist(program);
-    let ranges = analyse(program);
-    let fixed_addresses = opt::step(program, "addressing", |program| {
-        addressing::run(program, &ranges)
-    });
-    if goal == Optimisation::Speed {
-        opt::step(program, "bounds", |program| bounds::run(program, &ranges));
-    }
-    if optimising {
-        opt::tidy(program);
-        hoist(program);
-        opt::tidy(program);
-        opt::step(program, "sinking", |program| {
-            program.functions.values_mut().for_each(sink::run)
-        });
-    }
-    let ranges = analyse(program);
-    let flags = opt::step(program, "splitting", |program| {
-        split::run(program, &ranges, goal)
-    });
-    program
-        .functions
-        .values_mut()
-        .for_each(Function::clear_unreachable);
-    opt::sweep(program);
-    if optimising {
-        opt::step(program, "dead sets", |program| {
-            opt::dead_sets::run(program, false)
-        });
-        program.functions.values_mut().for_each(shift_tests::run);
-    }
-    opt::sweep(program);
-    opt::step(program, "dead code", opt::dead_code::run);
-    if goal == Optimisation::Speed {
-        opt::step(program, "pages", |program| {
-            program.functions.values_mut().for_each(pages::run)
-        });
-        opt::step(program, "rereading", |program| {
-            program.functions.values_mut().for_each(reread::run)
-        });
-    }
-    program.functions.values_mut().for_each(Function::compact);
-    (flags, fixed_addresses)
-}
-
-fn compile_function(
-    context: &translate::Context<'_>,
-    id: FunctionId,
-    goal: Optimisation,
-    hottest_from: f32,
-    clobbers: &SecondaryMap<FunctionId, Registers>,
-    allocator: &mut Allocator,
-) -> Compiled {
-    let summary = &context.effects.of[id];
-    let mut steps = translate::translate(context, id);
-    coalesce::run(&mut steps, &summary.sets);
-    coalesce::order_copies(&mut steps);
-    rewrite::skip_empty_blocks(&mut steps.graph, |block| steps.of[block].is_empty());
-    rewrite::find_counts(&mut steps);
-    if summary.recursive {
-        rewrite::save_across(&mut steps, |callee| {
-            context.effects.of[callee].group == summary.group
-        });
-    }
-    let mut code = select::run(&mut steps, goal, hottest_from, clobbers);
-    needless::remove(&steps, &mut code);
-    let places = allocator.allocate(id, &steps, &code);
-    if id == context.program.main {
-        needless::rely_on_cleared_memory(&steps, &mut code, &places, &allocator.overwritten);
-    }
-    rewrite::skip_empty_blocks(&mut steps.graph, |block| code[block].is_empty());
-    let flags = polish::use_known_flags(&steps.graph, &mut code);
-    let is_quick = |block: &Block| {
-        steps.of[*block]
-            .last()
-            .is_some_and(|step| step.action == Action::Dispatch { quick: true })
-    };
-    let order = layout::order(&steps.graph);
-    let quick_switches = order.iter().copied().filter(is_quick).collect();
-    Compiled {
+fn compile_function(id: FunctionId, context: &mut Context, observer: &mut Observer) -> Compiled {
+    let mut function = Compiled {
         id,
-        graph: steps.graph,
-        order,
-        code,
-        places,
-        flags,
-        quick_switches,
+        ..Compiled::default()
+    };
+    for (name, pass) in PASSES {
+        pass(&mut function, context);
+        observer.after(name, &print::Listing(context.program, &function));
     }
+    let summary = &context.effects.of[id];
+    if !summary.recursive && !summary.unwinds {
+        context.clobbers[id] = registers_changed(&function, &context.clobbers);
+    }
+    function
 }
 
 fn registers_changed(
     function: &Compiled,
-    clobbers: &SecondaryMap<FunctionId, Registers>,
-) -> Registers {
+    clobbers: &SecondaryMap<FunctionId, RegisterSet>,
+) -> RegisterSet {
     let by_exits =
-        function
-            .order
-            .iter()
-            .map(|&block| match function.graph.blocks[block].exit.kind {
+        function.order.iter().map(
+            |&block| match function.steps.graph.blocks[block].exit.kind {
                 ExitKind::TailCall(callee) => clobbers[callee],
-                ExitKind::Switch(_) => Registers::NONE.with(instruction::Register::A),
-                _ => Registers::NONE,
-            });
+                ExitKind::Switch(_) => RegisterSet::NONE.with(Register::A),
+                _ => RegisterSet::NONE,
+            },
+        );
     function
         .instructions()
         .map(Instruction::registers_written)
         .chain(by_exits)
-        .fold(Registers::NONE, Registers::union)
+        .fold(RegisterSet::NONE, RegisterSet::union)
 }
 
 impl Lowered {
@@ -262,8 +166,8 @@ impl Lowered {
             .iter()
             .flat_map(Compiled::instructions)
             .filter_map(move |instruction| match instruction.mode {
-                Mode::Absolute(address) | Mode::Indexed(address, _) => Some(address),
-                Mode::Immediate(datum) => of_datum(datum),
+                Addressing::Absolute(address) | Addressing::Indexed(address, _) => Some(address),
+                Addressing::Immediate(datum) => of_datum(datum),
                 _ => None,
             });
         let in_pointers = self
@@ -295,14 +199,14 @@ impl Lowered {
             _ => None,
         });
         named
-            .chain(self.flags.iter().copied())
+            .chain(self.facts.flags.iter().copied())
             .map(str::to_owned)
             .collect()
     }
 
     /// The constant addresses that the program reads or writes.
     pub fn fixed_addresses(&self) -> BTreeSet<u16> {
-        self.fixed_addresses.clone()
+        self.facts.fixed_addresses.clone()
     }
 
     pub fn emit(&self, free_zero_page: &[u8], sources: &SourceMap) -> Vec<Section> {

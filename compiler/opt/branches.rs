@@ -1,4 +1,4 @@
-//! Simplifies control flow: decided branches, empty blocks, straight chains, needless parameters.
+//! Simplifies control flow: decided branches, empty blocks, straight chains, redundant parameters.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;

@@ -4,18 +4,18 @@ mod algebra;
 pub mod analysis;
 mod branches;
 pub mod dead_code;
-pub mod dead_sets;
+pub mod dead_stores;
 mod fold;
 pub mod hoist;
 mod inline;
+mod manager;
 mod narrow;
 mod promote;
 mod scalars;
-#[cfg(test)]
-mod tests;
 mod unroll;
 
 use crate::ir::{Function, Program};
+pub use manager::PassManager;
 
 /// What the optimiser and the back end aim for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,79 +54,51 @@ impl Budget {
 /// Hot calls within hot calls are inlined to this depth.
 const INLINING_ROUNDS: usize = 3;
 
-pub fn optimise(program: &mut Program, goal: Optimisation) {
-    check(program, "lowering");
-    if goal == Optimisation::Off {
+pub fn optimise(passes: &mut PassManager) {
+    if passes.goal == Optimisation::Off {
         return;
     }
-    simplify(program);
-    step(program, "inlining", inline::where_smaller);
-    step(program, "scalars", scalars::run);
-    simplify(program);
-    if goal == Optimisation::Speed {
-        let mut budget = Budget::for_program(program);
+    simplify(passes);
+    passes.run("inline", inline::where_smaller);
+    passes.run("scalars", scalars::run);
+    simplify(passes);
+    if passes.goal == Optimisation::Speed {
+        let budget = &mut Budget::for_program(&passes.program);
         for _ in 0..INLINING_ROUNDS {
-            if !step(program, "hot inlining", |program| {
-                inline::where_hot(program, &mut budget)
-            }) {
+            if !passes.run("inline_hot", |program| inline::where_hot(program, budget)) {
                 break;
             }
-            simplify(program);
+            simplify(passes);
         }
-        use_ranges(program);
-        if step(program, "unrolling", |program| {
-            unroll::run(program, &mut budget)
-        }) {
-            simplify(program);
+        passes.run("narrow", narrow::run);
+        fold_and_clean_up(passes);
+        if passes.run("unroll", |program| unroll::run(program, budget)) {
+            simplify(passes);
         }
     }
-    use_ranges(program);
-    step(program, "inlining", inline::where_smaller);
-    simplify(program);
+    passes.run("narrow", narrow::run);
+    fold_and_clean_up(passes);
+    passes.run("inline", inline::where_smaller);
+    simplify(passes);
 }
 
-fn use_ranges(program: &mut Program) {
-    step(program, "narrowing", narrow::run);
-    tidy(program);
+fn simplify(passes: &mut PassManager) {
+    clean_up(passes);
+    passes.run("promote", promote::run);
+    fold_and_clean_up(passes);
+    passes.run("dead_stores", |program| dead_stores::run(program, true));
+    fold_and_clean_up(passes);
+    passes.run_on_functions("compact", Function::compact);
 }
 
-fn simplify(program: &mut Program) {
-    sweep(program);
-    step(program, "promotion", promote::run);
-    tidy(program);
-    step(program, "dead sets", |program| {
-        dead_sets::run(program, true)
-    });
-    tidy(program);
-    program.functions.values_mut().for_each(Function::compact);
+pub fn fold_and_clean_up(passes: &mut PassManager) {
+    clean_up(passes);
+    passes.run("fold", fold::run);
+    clean_up(passes);
 }
 
-/// Folds, and clears away what that leaves.
-pub fn tidy(program: &mut Program) {
-    sweep(program);
-    step(program, "folding", fold::run);
-    sweep(program);
-}
-
-/// Clears away dead code and needless control flow. This also suits byte-level code.
-pub fn sweep(program: &mut Program) {
-    step(program, "dead code", dead_code::run);
-    step(program, "branches", |program| {
-        program.functions.values_mut().for_each(branches::run)
-    });
-}
-
-/// Runs one pass. Debug builds, and so the tests, verify the program after each.
-pub fn step<T>(program: &mut Program, name: &str, pass: impl FnOnce(&mut Program) -> T) -> T {
-    let result = pass(program);
-    check(program, name);
-    result
-}
-
-fn check(program: &Program, after: &str) {
-    if cfg!(debug_assertions)
-        && let Err(fault) = crate::ir::verify(program)
-    {
-        panic!("bad IR after {after}: {fault}\n{program}");
-    }
+/// This suits every level of the IR.
+pub fn clean_up(passes: &mut PassManager) {
+    passes.run("dead_code", dead_code::run);
+    passes.run_on_functions("branches", branches::run);
 }

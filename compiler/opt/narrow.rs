@@ -15,7 +15,7 @@ pub fn run(program: &mut Program) {
 enum Change {
     Constant(u32),
     /// The result equals the first argument.
-    Needless,
+    Identity,
     Use(Op),
 }
 
@@ -43,7 +43,7 @@ fn narrow(function: &mut Function, ranges: &FunctionRanges) {
             Change::Constant(constant) => {
                 constants.insert(value, function.constant(function.width(value), constant));
             }
-            Change::Needless => function.alias(value, function.arg(value, 0)),
+            Change::Identity => function.alias(value, function.arg(value, 0)),
             Change::Use(op) => function.values[value].op = op,
         }
     }
@@ -70,9 +70,9 @@ fn change_of(
         Op::Binary(Binary::DivSigned) if arg(0).is_non_negative() && arg(1).is_non_negative() => {
             Change::Use(Op::Binary(Binary::DivUnsigned))
         }
-        Op::Binary(Binary::RemUnsigned) if arg(0).max() < arg(1).unsigned().0 => Change::Needless,
+        Op::Binary(Binary::RemUnsigned) if arg(0).max() < arg(1).unsigned().0 => Change::Identity,
         Op::Binary(Binary::And) if arg(0).max() >> arg(1).as_constant()?.trailing_ones() == 0 => {
-            Change::Needless
+            Change::Identity
         }
         _ => return None,
     })

@@ -1,7 +1,7 @@
 //! Turns reads of variables into uses of SSA values.
 //!
 //! Afterwards a variable is read only at a function's start and after a call that may change it.
-//! The writes stay, for `dead_sets` to thin out. Each new block parameter is written back to its
+//! The writes stay, for `dead_stores` to thin out. Each new block parameter is written back to its
 //! variable too: that makes the writes before it dead, and lets the back end give both one place.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -173,8 +173,8 @@ impl Promoter {
         };
         for block in cfg.preorder() {
             let body = std::mem::take(&mut function.blocks[block].body);
-            let mut rereads =
-                self.rereads(function, &body, self.wanted_after(function, block, wanted));
+            let mut reloads =
+                self.reloads(function, &body, self.wanted_after(function, block, wanted));
             let span = body
                 .first()
                 .map_or(function.blocks[block].exit.span, |&first| {
@@ -210,7 +210,7 @@ impl Promoter {
                         current.define(self.slots[&variable], block, function.arg(value, 0));
                     }
                     Op::Call(_) => {
-                        for slot in rereads.pop().unwrap_or_default() {
+                        for slot in reloads.pop().unwrap_or_default() {
                             let fresh = read(function, slot, function.values[value].span);
                             current.define(slot, block, fresh);
                         }
@@ -226,20 +226,20 @@ impl Promoter {
     }
 
     /// For each call in a block, last first, the slots to read again after it.
-    fn rereads(
+    fn reloads(
         &self,
         function: &Function,
         body: &[Value],
         mut wanted: FixedBitSet,
     ) -> Vec<Vec<usize>> {
-        let mut rereads = Vec::new();
+        let mut reloads = Vec::new();
         for &value in body.iter().rev() {
             if let Op::Call(callee) = function.op(value) {
-                rereads.push(wanted.intersection(&self.changed_by[&callee]).collect());
+                reloads.push(wanted.intersection(&self.changed_by[&callee]).collect());
             }
             self.step_back(function.op(value), &mut wanted);
         }
-        rereads
+        reloads
     }
 }
 

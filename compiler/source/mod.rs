@@ -3,6 +3,7 @@
 mod decode;
 mod diagnostic;
 mod files;
+mod observer;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ pub(crate) use diagnostic::closest;
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::{Files, MemoryFiles, normalise};
 pub(crate) use files::{find_asset, find_include};
+pub(crate) use observer::Observer;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);

@@ -7,9 +7,12 @@ use crate::abi;
 use crate::asm::{Kind, Owner, Placement, Section};
 use crate::ir::{Address, Block, ExitKind, Symbol};
 use crate::mos6502::Compiled;
-use crate::mos6502::allocate::called;
-use crate::mos6502::instruction::{Flag, Instruction, Mnemonic, Mode, Register};
-use crate::mos6502::polish::branch_flag;
+use crate::mos6502::cells::allocate::called;
+use crate::mos6502::cells::steps::Action;
+use crate::mos6502::select::instruction::{
+    Addressing, ConditionCode, Instruction, Operation, Register,
+};
+use crate::mos6502::select::peephole::branch_flag;
 use crate::source::Span;
 
 /// Stands for the unknown size of inline assembly: no short branch crosses it.
@@ -23,8 +26,8 @@ enum Line {
     Text(String, i32, bool),
     /// `when` is empty for a jump; `sure` is then a flag that is known to hold.
     Branch {
-        when: Option<Flag>,
-        sure: Option<Flag>,
+        when: Option<ConditionCode>,
+        sure: Option<ConditionCode>,
         to: Block,
         is_far: bool,
     },
@@ -80,14 +83,14 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
     }
 
     fn label(&mut self, block: Block) -> String {
-        let stem = &self.function.graph.name;
+        let stem = &self.function.steps.graph.name;
         self.labels[block]
             .get_or_insert_with(|| self.emitter.names.fresh("in_", stem))
             .clone()
     }
 
     fn write_block(&mut self, block: Block, next: Option<Block>) {
-        let exit = &self.function.graph.blocks[block].exit;
+        let exit = &self.function.steps.graph.blocks[block].exit;
         let mut code = &self.function.code[block][..];
         let mut tail = None;
         if let (true, [rest @ .., last]) = (self.is_bare_return(block, false), code)
@@ -106,10 +109,10 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
         match (&exit.kind, branch_flag(&exit.kind)) {
             (_, Some(mut flag)) => {
                 let (mut taken, mut other) = (exit.edges[0].to, exit.edges[1].to);
-                let frequency = |block: Block| self.function.graph.blocks[block].frequency;
+                let frequency = |block: Block| self.function.steps.graph.blocks[block].frequency;
                 if Some(taken) == next || Some(other) != next && frequency(other) > frequency(taken)
                 {
-                    (flag, taken, other) = (flag.inverse(), other, taken);
+                    (flag, taken, other) = (flag.negated(), other, taken);
                 }
                 self.lines.push(Line::Branch {
                     when: Some(flag),
@@ -117,12 +120,15 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
                     to: taken,
                     is_far: false,
                 });
-                self.jump(other, next, Some(flag.inverse()));
+                self.jump(other, next, Some(flag.negated()));
             }
             (ExitKind::Jump, _) => self.jump(
                 exit.edges[0].to,
                 next,
-                flags.carry.map(Flag::Carry).or(flags.zero.map(Flag::Zero)),
+                flags
+                    .carry
+                    .map(ConditionCode::Carry)
+                    .or(flags.zero.map(ConditionCode::Zero)),
             ),
             (ExitKind::Switch(cases), _) => {
                 self.write_switch(block, cases.first().copied().unwrap_or(0))
@@ -138,7 +144,7 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
 
     /// Whether nothing but a return follows the block's code, which must be `empty` if asked.
     fn is_bare_return(&self, block: Block, empty: bool) -> bool {
-        let exit = &self.function.graph.blocks[block].exit;
+        let exit = &self.function.steps.graph.blocks[block].exit;
         match exit.kind {
             _ if empty && !self.function.code[block].is_empty() => false,
             ExitKind::Return => true,
@@ -147,7 +153,7 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
         }
     }
 
-    fn jump(&mut self, to: Block, next: Option<Block>, sure: Option<Flag>) {
+    fn jump(&mut self, to: Block, next: Option<Block>, sure: Option<ConditionCode>) {
         if Some(to) == next {
         } else if self.is_bare_return(to, true) {
             self.leave("    rts", 1);
@@ -165,8 +171,8 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
         let mut skips: Vec<(usize, String)> = Vec::new();
         for (position, instruction) in code.iter().enumerate() {
             self.lines.push(Line::Origin(instruction.span));
-            match instruction.mnemonic {
-                Mnemonic::Assembly(id) => {
+            match instruction.operation {
+                Operation::Assembly(id) => {
                     self.emitter.placed_assembly[id] = true;
                     self.text("", UNKNOWN_SIZE);
                     for (text, span) in &self.emitter.program.assembly[id].lines {
@@ -174,15 +180,15 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
                             .extend([Line::Origin(*span), Line::Text(text.clone(), 0, true)]);
                     }
                 }
-                Mnemonic::Skip { when, count } => {
+                Operation::Skip { when, count } => {
                     let label = self.emitter.names.fresh("skip", "");
                     self.text(format!("    {} {label}", when.mnemonic()), 2);
                     skips.push((position + usize::from(count), label));
                 }
-                mnemonic => {
+                operation => {
                     let (operand, size) = self.operand(instruction);
                     self.text(
-                        format!("    {} {operand}", mnemonic.text()).trim_end(),
+                        format!("    {} {operand}", operation.text()).trim_end(),
                         size,
                     );
                 }
@@ -203,8 +209,8 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
             _ => false,
         };
         match instruction.mode {
-            Mode::Implied => (
-                if instruction.mnemonic.is_shift() {
+            Addressing::Implied => (
+                if instruction.operation.is_shift() {
                     "a"
                 } else {
                     ""
@@ -212,8 +218,8 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
                 .to_owned(),
                 1,
             ),
-            Mode::Immediate(datum) => (format!("#{}", emitter.names.datum(datum)), 2),
-            Mode::Cell(cell) => {
+            Addressing::Immediate(datum) => (format!("#{}", emitter.names.datum(datum)), 2),
+            Addressing::Cell(cell) => {
                 let (slot, is_high) = self.function.places[cell];
                 (
                     format!(
@@ -224,14 +230,14 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
                     3 - i32::from(emitter.zero_page[slot].is_some()),
                 )
             }
-            Mode::Absolute(address) => match called(instruction) {
+            Addressing::Absolute(address) => match called(instruction) {
                 Some(callee) => (emitter.names.functions[callee].clone(), 3),
                 None => {
                     let size = 3 - i32::from(is_short(address));
                     (emitter.names.address(address), size)
                 }
             },
-            Mode::Indexed(address, register) => {
+            Addressing::Indexed(address, register) => {
                 // Indexing from zero page must not wrap within it.
                 let may_be_low = matches!(address.symbol, Symbol::Name(_))
                     || address.symbol == Symbol::Absolute && (0..256).contains(&address.offset);
@@ -244,7 +250,7 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
                     3,
                 )
             }
-            Mode::IndirectY { high, .. } => {
+            Addressing::IndirectY { high, .. } => {
                 let slot = self.function.places[high].0;
                 let name = emitter.slot_names[slot].clone();
                 if emitter.zero_page[slot].is_some() {
@@ -258,12 +264,13 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
     }
 
     fn write_switch(&mut self, block: Block, first: u32) {
-        let edges = &self.function.graph.blocks[block].exit.edges;
+        let edges = &self.function.steps.graph.blocks[block].exit.edges;
         let targets: Vec<String> = edges.iter().map(|edge| self.label(edge.to)).collect();
         let name = self.emitter.names.fresh("cases", "");
         let mut table = Section::new(&name, Kind::Data, Owner::Program);
         table.line(format!("{name}:"));
-        if self.function.quick_switches.contains(&block) {
+        let last = self.function.steps.of[block].last();
+        if last.is_some_and(|step| step.action == Action::Dispatch { quick: true }) {
             // The table lies within a page, so only the low byte of the jump's operand changes.
             table.placement = Placement::Aligned((2 * targets.len() as u16).next_power_of_two());
             targets
@@ -335,7 +342,8 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
             }
             here += line.size();
         }
-        let new_section = || Section::new(&self.function.graph.name, Kind::Code, Owner::Program);
+        let new_section =
+            || Section::new(&self.function.steps.graph.name, Kind::Code, Owner::Program);
         let mut section = new_section();
         section.line(format!(
             "{}:",
@@ -370,7 +378,7 @@ impl<'a, 'b> FunctionWriter<'a, 'b> {
                     let text = match (when.or(sure), when) {
                         (Some(flag), _) if !is_far => format!("    {} {target}", flag.mnemonic()),
                         (_, Some(flag)) => {
-                            format!("    {} *+5\n    jmp {target}", flag.inverse().mnemonic())
+                            format!("    {} *+5\n    jmp {target}", flag.negated().mnemonic())
                         }
                         _ => format!("    jmp {target}"),
                     };

@@ -1,5 +1,6 @@
 //! Writes the compiled program as sections of assembly text.
 
+pub mod block_order;
 mod function;
 mod names;
 
@@ -7,12 +8,12 @@ use std::collections::BTreeSet;
 
 use cranelift_entity::SecondaryMap;
 
-use super::allocate::{Shape, Slot, called, share_out_zero_page};
-use super::instruction::{Instruction, Mnemonic, Mode};
 use super::{Compiled, Lowered};
 use crate::abi;
 use crate::asm::{Kind, Owner, Placement, Section};
 use crate::ir::{AssemblyId, Datum, Entry, Object, Program, Symbol};
+use crate::mos6502::cells::allocate::{Shape, Slot, called, share_out_zero_page};
+use crate::mos6502::select::instruction::{Addressing, Instruction, Operation};
 use crate::source::{FileId, SourceMap, Span};
 use function::FunctionWriter;
 use names::Names;
@@ -68,7 +69,8 @@ pub fn emit(lowered: &Lowered, free_zero_page: &[u8], sources: &SourceMap) -> Ve
 
 impl Emitter<'_> {
     fn name_functions(&mut self) {
-        for Compiled { id, graph, .. } in &self.lowered.functions {
+        for Compiled { id, steps, .. } in &self.lowered.functions {
+            let graph = &steps.graph;
             self.names.functions[*id] = if *id == self.program.main {
                 "main".to_owned()
             } else {
@@ -146,8 +148,8 @@ impl Emitter<'_> {
 
     /// Whether a call before a return can be a jump.
     fn may_jump_instead(&self, function: &Compiled, call: &Instruction) -> bool {
-        let effects = &self.lowered.effects;
-        matches!(call.mnemonic, Mnemonic::Jsr { .. })
+        let effects = &self.lowered.facts.effects;
+        matches!(call.operation, Operation::Jsr { .. })
             && !effects.of[function.id].needs_frame()
             && called(call).is_none_or(|callee| !effects.of[callee].needs_frame())
     }
@@ -166,7 +168,7 @@ impl Emitter<'_> {
         };
         let (mut scratch, mut saved) = (0_u32, BTreeSet::new());
         for instruction in functions().flat_map(Compiled::instructions) {
-            if let Mode::Absolute(address) = instruction.mode
+            if let Addressing::Absolute(address) = instruction.mode
                 && let Symbol::Name(name) = address.symbol
             {
                 let name = &self.program.names[name];
@@ -175,8 +177,8 @@ impl Emitter<'_> {
                     .strip_prefix('r')
                     .and_then(|number| 1_u32.checked_shl(number.parse().ok()?))
                     .unwrap_or(0);
-                if self.lowered.flags.contains(&"fast_multiplication")
-                    && matches!(instruction.mnemonic, Mnemonic::Jsr { .. })
+                if self.lowered.facts.flags.contains(&"fast_multiplication")
+                    && matches!(instruction.operation, Operation::Jsr { .. })
                 {
                     saved.extend((0..4).map(|pointer| format!("product_pointers+{}", 2 * pointer)));
                 }
@@ -210,7 +212,7 @@ impl Emitter<'_> {
                 .map(|number| format!("r{number}")),
         );
 
-        let mut section = Section::new(&handler.graph.name, Kind::Code, Owner::Program);
+        let mut section = Section::new(&handler.steps.graph.name, Kind::Code, Owner::Program);
         section.line(format!("{label}:"));
         saved
             .iter()
@@ -282,8 +284,8 @@ impl Emitter<'_> {
     fn object_section(&mut self, object: Object, labels: &[&str]) -> Section {
         let data = &self.program.objects[object];
         let is_blank = data.contents.iter().all(|&datum| datum == Datum::Byte(0));
-        let is_variable =
-            data.contents.is_empty() || !data.pinned && !self.lowered.effects.is_read_only(object);
+        let is_variable = data.contents.is_empty()
+            || !data.pinned && !self.lowered.facts.effects.is_read_only(object);
         let owner = match (data.is_asset, is_variable) {
             (true, _) => Owner::Asset,
             (_, true) => Owner::Variables,

@@ -5,12 +5,12 @@ use smallvec::SmallVec;
 
 use super::candidates::Candidates;
 use super::entries::sources;
+use super::instruction::{Register, RegisterSet};
 use super::paths::{BYTE, Cost, Path, Trail};
 use super::state::State;
 use crate::ir::FunctionId;
-use crate::mos6502::instruction::{Register, Registers};
-use crate::mos6502::interference::{CellUser, Live};
-use crate::mos6502::steps::{Cell, Source, Step};
+use crate::mos6502::cells::interference::{CellUser, Live};
+use crate::mos6502::cells::steps::{Cell, Source, Step};
 
 /// A path that is this many loads behind the best cannot catch up.
 const HOPELESS: Cost = 3;
@@ -50,7 +50,7 @@ impl Lifetimes {
 
 pub struct Beam<'a> {
     pub trail: &'a mut Trail,
-    pub clobbers: &'a SecondaryMap<FunctionId, Registers>,
+    pub clobbers: &'a SecondaryMap<FunctionId, RegisterSet>,
     pub width: usize,
 }
 

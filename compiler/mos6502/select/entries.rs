@@ -3,11 +3,11 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
+use super::instruction::Register;
 use super::state::State;
 use crate::ir::{Block, Cfg};
-use crate::mos6502::instruction::Register;
-use crate::mos6502::interference::{CellUser, Live};
-use crate::mos6502::steps::{Action, Cell, Operand, Source, Step, Steps};
+use crate::mos6502::cells::interference::{CellUser, Live};
+use crate::mos6502::cells::steps::{Action, Cell, Operand, Source, Step, Steps};
 
 /// The cells of a loop that are tried in X and Y from its start.
 const FAVOURITES: usize = 3;

@@ -1,26 +1,31 @@
 //! Instruction selection and register allocation, as one search.
 //!
 //! Each block is searched from several states of the registers: those that its predecessors can end
-//! in, carried around loops for a few rounds. One way through each block is then chosen so that the
-//! blocks, and the loads and stores on the edges between them, cost least.
+//! in, carried around loops for a few rounds. One variant of each block is then chosen so that the
+//! blocks, and the loads and stores on the edges between them, cost least. This is the approach that NESFab
+//! has published.
 
 mod beam;
 mod candidates;
 mod entries;
+pub mod instruction;
 mod paths;
 mod pbqp;
+pub mod peephole;
+pub mod redundant;
 mod state;
 
 use cranelift_entity::SecondaryMap;
 
-use super::instruction::{Instruction, Register, Registers};
-use super::interference::CellLiveness;
-use super::steps::{Action, Source, Step, Steps};
 use crate::ir::{Block, Cfg, FunctionId};
+use crate::mos6502::Context;
+use crate::mos6502::cells::interference::CellLiveness;
+use crate::mos6502::cells::steps::{Action, Source, Step, Steps};
 use crate::opt::Optimisation;
 use crate::opt::analysis::{HOT, edge_frequency};
 use beam::{Beam, Lifetimes};
 use entries::Interests;
+use instruction::{Instruction, Register, RegisterSet};
 use paths::{BYTE, Cost, Path, Trail};
 use pbqp::{FORBIDDEN, Matrix, Problem};
 use state::State;
@@ -41,9 +46,9 @@ struct Effort {
     beam: usize,
 }
 
-/// One way through a block.
+/// The code of a block from one entry state to one exit state.
 #[derive(Clone)]
-struct Way {
+struct Variant {
     entry: usize,
     exit: usize,
     cost: Cost,
@@ -51,11 +56,11 @@ struct Way {
 }
 
 #[derive(Default, Clone)]
-struct Options {
+struct Alternatives {
     /// Each with how much more than the cheapest state it costs to arrive in.
     entries: Vec<(State, Cost)>,
     exits: Vec<State>,
-    ways: Vec<Way>,
+    variants: Vec<Variant>,
 }
 
 struct Selector<'a> {
@@ -66,18 +71,13 @@ struct Selector<'a> {
     goal: Optimisation,
     /// Blocks below this frequency are not among the function's hottest.
     hottest_from: f32,
-    clobbers: &'a SecondaryMap<FunctionId, Registers>,
+    clobbers: &'a SecondaryMap<FunctionId, RegisterSet>,
     trail: Trail,
-    options: SecondaryMap<Block, Options>,
+    alternatives: SecondaryMap<Block, Alternatives>,
 }
 
 /// Adds blocks to the graph for edges that need code of their own.
-pub fn run(
-    steps: &mut Steps,
-    goal: Optimisation,
-    hottest_in_program: f32,
-    clobbers: &SecondaryMap<FunctionId, Registers>,
-) -> Code {
+pub(in crate::mos6502) fn run(steps: &mut Steps, context: &Context) -> Code {
     let cfg = Cfg::new(&steps.graph);
     let liveness = CellLiveness::new(&steps.graph, &cfg, &steps.of);
     let interests = Interests::new(steps, &cfg);
@@ -85,17 +85,17 @@ pub fn run(
         .order
         .iter()
         .map(|&block| (steps.graph.blocks[block].frequency, steps.of[block].len()));
-    let hottest_from = hottest_from(blocks, MOST_IN_FUNCTION).max(hottest_in_program);
+    let hottest_from = hottest_from(blocks, MOST_IN_FUNCTION).max(context.hottest_from);
     let mut selector = Selector {
         steps,
         cfg,
         liveness,
         interests,
-        goal,
+        goal: context.goal,
         hottest_from,
-        clobbers,
+        clobbers: &context.clobbers,
         trail: Trail::default(),
-        options: SecondaryMap::new(),
+        alternatives: SecondaryMap::new(),
     };
     for round in 0..ROUNDS {
         for position in 0..selector.cfg.order.len() {
@@ -199,8 +199,8 @@ impl Selector<'_> {
         self.trail.cycle = self.cycle_cost(self.frequency(block));
         let branches = self.steps.graph.blocks[block].exit.edges.len() > 1;
         for (state, regret) in entries {
-            let entry = self.options[block].entries.len();
-            self.options[block].entries.push((state, regret));
+            let entry = self.alternatives[block].entries.len();
+            self.alternatives[block].entries.push((state, regret));
             let mut beam = Beam {
                 trail: &mut self.trail,
                 clobbers: self.clobbers,
@@ -221,7 +221,7 @@ impl Selector<'_> {
             }
             paths
                 .into_iter()
-                .for_each(|path| self.add_way(block, entry, path));
+                .for_each(|path| self.add_variant(block, entry, path));
             self.trail.clear();
         }
     }
@@ -242,7 +242,7 @@ impl Selector<'_> {
         *paths = kept;
     }
 
-    fn add_way(&mut self, block: Block, entry: usize, path: Path) {
+    fn add_variant(&mut self, block: Block, entry: usize, path: Path) {
         let successors = &self.steps.graph.blocks[block].exit.edges;
         let wanted = |source: Source| {
             source.cell().is_some()
@@ -251,26 +251,27 @@ impl Selector<'_> {
                     .any(|edge| self.interests.has(&self.cfg, edge.to, source))
         };
         let state = path.state.keeping(|_, source| wanted(source));
-        let options = &mut self.options[block];
-        let exit = options
+        let alternatives = &mut self.alternatives[block];
+        let exit = alternatives
             .exits
             .iter()
             .position(|&known| known == state)
             .unwrap_or_else(|| {
-                options.exits.push(state);
-                options.exits.len() - 1
+                alternatives.exits.push(state);
+                alternatives.exits.len() - 1
             });
-        let is_as_good =
-            |way: &Way| (way.entry, way.exit) == (entry, exit) && way.cost <= path.cost;
-        if !options
-            .ways
+        let is_as_good = |variant: &Variant| {
+            (variant.entry, variant.exit) == (entry, exit) && variant.cost <= path.cost
+        };
+        if !alternatives
+            .variants
             .iter()
             .rev()
-            .take_while(|way| way.entry == entry)
+            .take_while(|variant| variant.entry == entry)
             .any(is_as_good)
         {
             let (cost, code) = (path.cost, self.trail.instructions(&path));
-            options.ways.push(Way {
+            alternatives.variants.push(Variant {
                 entry,
                 exit,
                 cost,
@@ -291,13 +292,14 @@ impl Selector<'_> {
             );
         }
         for &(from, _) in &self.cfg.predecessors[block] {
-            let options = &self.options[from];
-            let mut totals = vec![Cost::MAX; options.exits.len()];
-            for way in &options.ways {
-                totals[way.exit] = totals[way.exit].min(options.entries[way.entry].1 + way.cost);
+            let alternatives = &self.alternatives[from];
+            let mut totals = vec![Cost::MAX; alternatives.exits.len()];
+            for variant in &alternatives.variants {
+                totals[variant.exit] =
+                    totals[variant.exit].min(alternatives.entries[variant.entry].1 + variant.cost);
             }
             let least = totals.iter().copied().min().unwrap_or(0);
-            for (&exit, total) in options.exits.iter().zip(totals) {
+            for (&exit, total) in alternatives.exits.iter().zip(totals) {
                 let state = self.entering(exit, block);
                 offers.push((
                     state.keeping(|register, source| {
@@ -312,7 +314,7 @@ impl Selector<'_> {
         offers.sort_unstable();
         offers.dedup_by_key(|offer| offer.0);
         offers.retain(|offer| {
-            self.options[block]
+            self.alternatives[block]
                 .entries
                 .iter()
                 .all(|known| known.0 != offer.0)
@@ -332,11 +334,11 @@ impl Selector<'_> {
     ) -> (Path, bool) {
         let exit_data = &self.steps.graph.blocks[from].exit;
         let to = exit_data.edges[edge].to;
-        let state = self.entering(self.options[from].exits[exit], to);
+        let state = self.entering(self.alternatives[from].exits[exit], to);
         self.trail.span = exit_data.span;
         let path = self
             .trail
-            .transition(state, self.options[to].entries[entry].0);
+            .transition(state, self.alternatives[to].entries[entry].0);
         (path, path.cost > 0 && self.is_critical(from, to))
     }
 
@@ -349,21 +351,25 @@ impl Selector<'_> {
     fn choose(&mut self) -> Vec<usize> {
         let mut problem = Problem::default();
         for &block in &self.cfg.order {
-            let options = &self.options[block];
+            let alternatives = &self.alternatives[block];
             let (entry, exit) = (
-                problem.add_node(vec![0; options.entries.len()]),
-                problem.add_node(vec![0; options.exits.len()]),
+                problem.add_node(vec![0; alternatives.entries.len()]),
+                problem.add_node(vec![0; alternatives.exits.len()]),
             );
-            let mut costs = vec![vec![FORBIDDEN; options.exits.len()]; options.entries.len()];
-            for way in &options.ways {
-                costs[way.entry][way.exit] = costs[way.entry][way.exit].min(way.cost);
+            let mut costs =
+                vec![vec![FORBIDDEN; alternatives.exits.len()]; alternatives.entries.len()];
+            for variant in &alternatives.variants {
+                costs[variant.entry][variant.exit] =
+                    costs[variant.entry][variant.exit].min(variant.cost);
             }
             problem.add_edge(
                 entry,
                 exit,
-                Matrix::new(options.entries.len(), options.exits.len(), |entry, exit| {
-                    costs[entry][exit]
-                }),
+                Matrix::new(
+                    alternatives.entries.len(),
+                    alternatives.exits.len(),
+                    |entry, exit| costs[entry][exit],
+                ),
             );
         }
         for position in 0..self.cfg.order.len() {
@@ -379,9 +385,9 @@ impl Selector<'_> {
                     self.cycle_cost(edge_frequency(&self.steps.graph, &self.cfg, from, edge));
                 let jump = 3 * (self.trail.cycle + BYTE);
                 let needs_block = self.is_critical(from, to);
-                let exits = self.options[from].exits.iter();
+                let exits = self.alternatives[from].exits.iter();
                 let arrivals: Vec<State> = exits.map(|&exit| self.entering(exit, to)).collect();
-                let entries = &self.options[to].entries;
+                let entries = &self.alternatives[to].entries;
                 let matrix = Matrix::new(arrivals.len(), entries.len(), |exit, entry| {
                     let cost = self
                         .trail
@@ -398,14 +404,14 @@ impl Selector<'_> {
     fn write_out(&mut self, choices: &[usize]) -> (Code, Vec<EdgeCode>) {
         let (mut code, mut apart) = (Code::new(), Vec::new());
         for (position, &block) in self.cfg.order.iter().enumerate() {
-            let chosen = self.options[block]
-                .ways
+            let chosen = self.alternatives[block]
+                .variants
                 .iter()
-                .filter(|way| [way.entry, way.exit] == choices[2 * position..][..2]);
-            let way = chosen
-                .min_by_key(|way| way.cost)
-                .expect("every entry has a way, and so has every exit");
-            code[block] = way.code.clone();
+                .filter(|variant| [variant.entry, variant.exit] == choices[2 * position..][..2]);
+            let variant = chosen
+                .min_by_key(|variant| variant.cost)
+                .expect("every entry has a variant, and so has every exit");
+            code[block] = variant.code.clone();
         }
         for position in 0..self.cfg.order.len() {
             let from = self.cfg.order[position];

@@ -2,10 +2,10 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::instruction::{Addressing, Instruction, Operation, Register, RegisterSet};
 use super::state::State;
 use crate::ir::Datum;
-use crate::mos6502::instruction::{Instruction, Mnemonic, Mode, Register, Registers};
-use crate::mos6502::steps::{Cell, Operand, Source};
+use crate::mos6502::cells::steps::{Cell, Operand, Source};
 use crate::source::Span;
 
 pub type Cost = u64;
@@ -70,28 +70,28 @@ impl Trail {
     }
 
     /// Adds an instruction. The caller sees to the state.
-    pub fn emit(&mut self, path: &mut Path, mnemonic: Mnemonic, mode: Mode) {
+    pub fn emit(&mut self, path: &mut Path, operation: Operation, mode: Addressing) {
         self.links.push((
             Instruction {
-                mnemonic,
+                operation,
                 mode,
                 span: self.span,
             },
             path.last,
         ));
         path.last = self.links.len() as u32;
-        path.cost += self.price(mnemonic, mode);
+        path.cost += self.price(operation, mode);
     }
 
-    fn price(&self, mnemonic: Mnemonic, mode: Mode) -> Cost {
-        let (cycles, bytes) = mnemonic.cost(mode);
+    fn price(&self, operation: Operation, mode: Addressing) -> Cost {
+        let (cycles, bytes) = operation.cost(mode);
         Cost::from(cycles) * self.cycle + Cost::from(bytes) * BYTE
     }
 
     /// Brings a cell up to date in memory.
     pub fn save(&mut self, path: &mut Path, cell: Cell) {
         if let Some(register) = path.state.unsaved_holder(cell) {
-            self.emit(path, Mnemonic::Store(register), Mode::Cell(cell));
+            self.emit(path, Operation::Store(register), Addressing::Cell(cell));
             path.state.mark_saved(cell);
         }
     }
@@ -103,16 +103,16 @@ impl Trail {
     }
 
     fn transfer(&mut self, path: &mut Path, from: Register, to: Register) {
-        self.emit(path, Mnemonic::Transfer { from, to }, Mode::Implied);
+        self.emit(path, Operation::Transfer { from, to }, Addressing::Implied);
         path.state.flags = path.state.get(from);
         path.state
             .set(to, path.state.get(from), path.state.unsaved(from).is_some());
     }
 
     /// The ways to let a register be overwritten, without changing those in `locked`.
-    pub fn free(&mut self, mut path: Path, register: Register, locked: Registers) -> Paths {
+    pub fn free(&mut self, mut path: Path, register: Register, locked: RegisterSet) -> Paths {
         let only_copy = |&cell: &Cell| {
-            path.state.holders(Source::Cell(cell)).without(register) == Registers::NONE
+            path.state.holders(Source::Cell(cell)).without(register) == RegisterSet::NONE
         };
         let Some(cell) = path.state.unsaved(register).filter(only_copy) else {
             return smallvec![path];
@@ -137,7 +137,7 @@ impl Trail {
         path: Path,
         register: Register,
         source: Source,
-        locked: Registers,
+        locked: RegisterSet,
     ) -> Paths {
         if path.state.holds(register, source) {
             return smallvec![path];
@@ -153,26 +153,28 @@ impl Trail {
                 self.transfer(path, holder, register);
                 continue;
             }
-            let (mnemonic, mode) = match (source, path.state.get(register)) {
+            let (operation, mode) = match (source, path.state.get(register)) {
                 (Source::Constant(Datum::Byte(new)), Some(Source::Constant(Datum::Byte(old))))
                     if register != Register::A && new.abs_diff(old) == 1 =>
                 {
                     (
                         if new > old {
-                            Mnemonic::Increment
+                            Operation::Increment
                         } else {
-                            Mnemonic::Decrement
+                            Operation::Decrement
                         }(Some(register)),
-                        Mode::Implied,
+                        Addressing::Implied,
                     )
                 }
-                (Source::Constant(datum), _) => (Mnemonic::Load(register), Mode::Immediate(datum)),
+                (Source::Constant(datum), _) => {
+                    (Operation::Load(register), Addressing::Immediate(datum))
+                }
                 (Source::Cell(cell), _) => {
                     self.save(path, cell);
-                    (Mnemonic::Load(register), Mode::Cell(cell))
+                    (Operation::Load(register), Addressing::Cell(cell))
                 }
             };
-            self.emit(path, mnemonic, mode);
+            self.emit(path, operation, mode);
             path.state.set(register, Some(source), false);
             path.state.flags = Some(source);
         }
@@ -184,21 +186,23 @@ impl Trail {
         &mut self,
         mut path: Path,
         operand: Operand,
-        locked: Registers,
-    ) -> SmallVec<[(Path, Mode, Registers); 4]> {
-        let (index, choices): (Source, SmallVec<[(Register, Mode); 2]>) = match operand {
+        locked: RegisterSet,
+    ) -> SmallVec<[(Path, Addressing, RegisterSet); 4]> {
+        let (index, choices): (Source, SmallVec<[(Register, Addressing); 2]>) = match operand {
             Operand::Source(Source::Constant(datum)) => {
-                return smallvec![(path, Mode::Immediate(datum), locked)];
+                return smallvec![(path, Addressing::Immediate(datum), locked)];
             }
             Operand::Source(Source::Cell(cell)) => {
                 self.save(&mut path, cell);
-                return smallvec![(path, Mode::Cell(cell), locked)];
+                return smallvec![(path, Addressing::Cell(cell), locked)];
             }
-            Operand::Direct(address) => return smallvec![(path, Mode::Absolute(address), locked)],
+            Operand::Direct(address) => {
+                return smallvec![(path, Addressing::Absolute(address), locked)];
+            }
             Operand::Indexed(address, index) => (
                 Source::Cell(index),
                 Register::INDEXES
-                    .map(|register| (register, Mode::Indexed(address, register)))
+                    .map(|register| (register, Addressing::Indexed(address, register)))
                     .into(),
             ),
             Operand::Indirect { low, high, index } => {
@@ -207,7 +211,7 @@ impl Trail {
                     .for_each(|cell| self.save(&mut path, cell));
                 (
                     index,
-                    smallvec![(Register::Y, Mode::IndirectY { low, high })],
+                    smallvec![(Register::Y, Addressing::IndirectY { low, high })],
                 )
             }
         };
@@ -226,7 +230,8 @@ impl Trail {
     pub fn fill(&mut self, path: Path, wanted: [Option<Source>; 3]) -> Path {
         let misplaced = |register: Register| {
             wanted[register as usize].is_some_and(|source| {
-                !path.state.holds(register, source) && path.state.holders(source) != Registers::NONE
+                !path.state.holds(register, source)
+                    && path.state.holders(source) != RegisterSet::NONE
             })
         };
         let orders = if Register::ALL.into_iter().any(misplaced) {
@@ -238,7 +243,7 @@ impl Trail {
             order
                 .iter()
                 .fold(path, |path, &register| match wanted[register as usize] {
-                    Some(source) => self.load(path, register, source, Registers::ALL)[0],
+                    Some(source) => self.load(path, register, source, RegisterSet::ALL)[0],
                     None => path,
                 })
         });
@@ -247,7 +252,7 @@ impl Trail {
 
     /// Nearly what `transition` would cost. Every pair of states on every edge is priced, so it must be quick.
     pub fn transition_cost(&self, from: &State, to: &State) -> Cost {
-        let store = |cell| self.price(Mnemonic::Store(Register::A), Mode::Cell(cell));
+        let store = |cell| self.price(Operation::Store(Register::A), Addressing::Cell(cell));
         let mut cost = 0;
         for register in Register::ALL {
             if let Some(cell) = from.unsaved(register)
@@ -260,7 +265,7 @@ impl Trail {
                 continue;
             };
             let can_transfer = match register {
-                Register::A => from.holders(wanted) != Registers::NONE,
+                Register::A => from.holders(wanted) != RegisterSet::NONE,
                 // Of two that change places, one goes through memory.
                 _ => {
                     from.holds(Register::A, wanted)
@@ -269,22 +274,23 @@ impl Trail {
                             .is_none_or(|other| !from.holds(register, other))
                 }
             };
-            let load = Mnemonic::Load(register);
+            let load = Operation::Load(register);
             cost += match wanted {
                 _ if can_transfer => self.price(
-                    Mnemonic::Transfer {
+                    Operation::Transfer {
                         from: Register::A,
                         to: register,
                     },
-                    Mode::Implied,
+                    Addressing::Implied,
                 ),
-                Source::Constant(datum) => self.price(load, Mode::Immediate(datum)),
+                Source::Constant(datum) => self.price(load, Addressing::Immediate(datum)),
                 Source::Cell(cell) => {
                     let is_unsaved = from
                         .unsaved_holder(cell)
                         .and(to.unsaved_holder(cell))
                         .is_some();
-                    self.price(load, Mode::Cell(cell)) + if is_unsaved { store(cell) } else { 0 }
+                    self.price(load, Addressing::Cell(cell))
+                        + if is_unsaved { store(cell) } else { 0 }
                 }
             };
         }

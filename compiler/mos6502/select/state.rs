@@ -1,14 +1,14 @@
 //! What the registers hold.
 
-use crate::mos6502::instruction::{Register, Registers};
-use crate::mos6502::steps::{Cell, Source};
+use super::instruction::{Register, RegisterSet};
+use crate::mos6502::cells::steps::{Cell, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct State {
     /// Only live cells are listed.
     contents: [Option<Source>; 3],
     /// The registers whose cell is not up to date in memory. It is stored when they are needed for something else.
-    unsaved: Registers,
+    unsaved: RegisterSet,
     /// What the zero and negative flags describe.
     pub flags: Option<Source>,
 }
@@ -22,7 +22,7 @@ impl State {
         self.get(register) == Some(source)
     }
 
-    pub fn holders(&self, source: Source) -> Registers {
+    pub fn holders(&self, source: Source) -> RegisterSet {
         use Register::{A, X, Y};
         [
             self.holds(A, source),
@@ -63,7 +63,7 @@ impl State {
         self.unsaved = self
             .holders(Source::Cell(cell))
             .iter()
-            .fold(self.unsaved, Registers::without);
+            .fold(self.unsaved, RegisterSet::without);
     }
 
     /// The cell has died, or has a new value.

@@ -4,7 +4,6 @@ mod effects;
 mod frequency;
 mod induction;
 mod liveness;
-mod range;
 mod ranges;
 mod size;
 
@@ -12,6 +11,5 @@ pub use effects::Effects;
 pub use frequency::{HOT, edge_frequency, estimate_frequencies};
 pub use induction::trip_count;
 pub use liveness::Liveness;
-pub use range::Range;
-pub use ranges::{FunctionRanges, Ranges};
+pub use ranges::{FunctionRanges, Interval, Ranges};
 pub use size::{block_size, function_size};

@@ -2,9 +2,11 @@
 
 use super::super::paths::Path;
 use super::{Candidates, FREE, immediate, set_carry, stepping};
-use crate::mos6502::instruction::Register::{A, X};
-use crate::mos6502::instruction::{Flag, Mnemonic, Mode, Register, Registers};
-use crate::mos6502::steps::{Carry, CarryIn, Operand, Source};
+use crate::mos6502::cells::steps::{Carry, CarryIn, Operand, Source};
+use crate::mos6502::select::instruction::Register::{A, X};
+use crate::mos6502::select::instruction::{
+    Addressing, ConditionCode, Operation, Register, RegisterSet,
+};
 
 /// Up to this many INX beat a sum that goes through A.
 const LONGEST_STRIDE: u8 = 3;
@@ -16,9 +18,9 @@ impl Candidates<'_> {
         }
         let op = (
             if subtracts {
-                Mnemonic::Sbc
+                Operation::Sbc
             } else {
-                Mnemonic::Adc
+                Operation::Adc
             },
             None,
         );
@@ -27,7 +29,7 @@ impl Candidates<'_> {
                 path,
                 !subtracts,
                 carry.input,
-                &[op, (Mnemonic::CarryIs(known), Some(Mode::Implied))],
+                &[op, (Operation::CarryIs(known), Some(Addressing::Implied))],
             ),
             None => self.accumulate(path, !subtracts, carry.input, &[op]),
         }
@@ -39,8 +41,8 @@ impl Candidates<'_> {
             (CarryIn::Chained, 0 | 255) => (
                 addend == 255,
                 1,
-                Some(Mnemonic::Skip {
-                    when: Flag::Carry(addend == 255),
+                Some(Operation::Skip {
+                    when: ConditionCode::Carry(addend == 255),
                     count: 1,
                 }),
             ),
@@ -53,8 +55,8 @@ impl Candidates<'_> {
         if !(1..=LONGEST_STRIDE).contains(&times) {
             return;
         }
-        let code = |register: Option<Register>, mode: Mode| -> Vec<(Mnemonic, Mode)> {
-            let skip = skip.map(|skip| (skip, Mode::Implied));
+        let code = |register: Option<Register>, mode: Addressing| -> Vec<(Operation, Addressing)> {
+            let skip = skip.map(|skip| (skip, Addressing::Implied));
             skip.into_iter()
                 .chain(std::iter::repeat_n(
                     (stepping(down, register), mode),
@@ -64,7 +66,7 @@ impl Candidates<'_> {
         };
         let first_new = self.found.len();
         for register in Register::INDEXES {
-            self.change_in(path, register, &code(Some(register), Mode::Implied));
+            self.change_in(path, register, &code(Some(register), Addressing::Implied));
         }
         self.change_in_memory(path, |mode| code(None, mode));
         if skip.is_some() {
@@ -74,15 +76,15 @@ impl Candidates<'_> {
         }
     }
 
-    pub(super) fn rotate(&mut self, path: Path, carry: Carry, [shift, rotation]: [Mnemonic; 2]) {
-        let code = |mode: Mode| match carry.input {
+    pub(super) fn rotate(&mut self, path: Path, carry: Carry, [shift, rotation]: [Operation; 2]) {
+        let code = |mode: Addressing| match carry.input {
             CarryIn::Clear => vec![(shift, mode)],
             input => set_carry(input)
                 .into_iter()
                 .chain([(rotation, mode)])
                 .collect(),
         };
-        self.change_in(path, A, &code(Mode::Implied));
+        self.change_in(path, A, &code(Addressing::Implied));
         self.change_in_memory(path, code);
     }
 
@@ -94,11 +96,11 @@ impl Candidates<'_> {
                 _ => [path][..].into(),
             };
             let mode = |place: &Operand| match *place {
-                Operand::Indexed(address, _) => Mode::Indexed(address, X),
-                Operand::Direct(address) => Mode::Absolute(address),
-                _ => Mode::Implied,
+                Operand::Indexed(address, _) => Addressing::Indexed(address, X),
+                Operand::Direct(address) => Addressing::Absolute(address),
+                _ => Addressing::Implied,
             };
-            let bytes: Vec<(Option<Register>, Mode)> =
+            let bytes: Vec<(Option<Register>, Addressing)> =
                 places.iter().map(|place| (None, mode(place))).collect();
             return starts
                 .into_iter()
@@ -113,7 +115,7 @@ impl Candidates<'_> {
             });
             for start in starts {
                 let mut path = start;
-                let bytes: Vec<(Option<Register>, Mode)> = cells
+                let bytes: Vec<(Option<Register>, Addressing)> = cells
                     .iter()
                     .enumerate()
                     .map(|(position, &cell)| {
@@ -130,9 +132,9 @@ impl Candidates<'_> {
                         (
                             register,
                             if register.is_some() {
-                                Mode::Implied
+                                Addressing::Implied
                             } else {
-                                Mode::Cell(cell)
+                                Addressing::Cell(cell)
                             },
                         )
                     })
@@ -151,27 +153,28 @@ impl Candidates<'_> {
         &mut self,
         mut path: Path,
         down: bool,
-        bytes: &[(Option<Register>, Mode)],
-        locked: Registers,
+        bytes: &[(Option<Register>, Addressing)],
+        locked: RegisterSet,
     ) {
-        let step = |(register, mode): (Option<Register>, Mode)| (stepping(down, register), mode);
+        let step =
+            |(register, mode): (Option<Register>, Addressing)| (stepping(down, register), mode);
         let skip = |count: usize| {
             (
-                Mnemonic::Skip {
-                    when: Flag::Zero(false),
+                Operation::Skip {
+                    when: ConditionCode::Zero(false),
                     count: count as u8,
                 },
-                Mode::Implied,
+                Addressing::Implied,
             )
         };
         let mut code = vec![step(bytes[0])];
         if let (true, &[low, high]) = (down, bytes) {
             let look = match low {
-                (Some(register), _) => (Mnemonic::Compare(register), immediate(0)),
+                (Some(register), _) => (Operation::Compare(register), immediate(0)),
                 (None, mode) => {
                     path = self.trail.free(path, A, locked)[0];
                     path.state.clear(A);
-                    (Mnemonic::Load(A), mode)
+                    (Operation::Load(A), mode)
                 }
             };
             code.splice(0..0, [look, skip(1), step(high)]);
@@ -181,7 +184,7 @@ impl Candidates<'_> {
             }
         }
         code.into_iter()
-            .for_each(|(mnemonic, mode)| self.trail.emit(&mut path, mnemonic, mode));
+            .for_each(|(operation, mode)| self.trail.emit(&mut path, operation, mode));
         self.expire(&mut path);
         for (&cell, register) in self
             .step

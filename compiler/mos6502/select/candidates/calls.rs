@@ -3,9 +3,9 @@
 use super::super::paths::Path;
 use super::{Candidates, FREE};
 use crate::ir::Address;
-use crate::mos6502::instruction::Register::{A, X};
-use crate::mos6502::instruction::{Mnemonic, Mode, Register, Registers};
-use crate::mos6502::steps::{Action, Cell, Source};
+use crate::mos6502::cells::steps::{Action, Cell, Source};
+use crate::mos6502::select::instruction::Register::{A, X};
+use crate::mos6502::select::instruction::{Addressing, Operation, Register, RegisterSet};
 
 impl Candidates<'_> {
     /// The quick jump takes its index in A, the small one in X. Both change A.
@@ -19,7 +19,7 @@ impl Candidates<'_> {
     pub(super) fn call_runtime(
         &mut self,
         path: Path,
-        jsr: Mnemonic,
+        jsr: Operation,
         address: Address,
         inputs: &[Register],
         outputs: &[Register],
@@ -30,7 +30,7 @@ impl Candidates<'_> {
         }
         let mut path = self.trail.fill(path, wanted);
         self.expire(&mut path);
-        self.clobber(&mut path, jsr, Mode::Absolute(address));
+        self.clobber(&mut path, jsr, Addressing::Absolute(address));
         for (&register, &cell) in outputs.iter().zip(&self.step.outputs) {
             path.state.produce(register, Some(cell));
         }
@@ -39,22 +39,22 @@ impl Candidates<'_> {
     }
 
     /// Saves what a call would destroy, and makes it.
-    fn clobber(&mut self, path: &mut Path, mnemonic: Mnemonic, mode: Mode) {
-        let clobbers = if let Mnemonic::Jsr { clobbers, .. } = mnemonic {
+    fn clobber(&mut self, path: &mut Path, operation: Operation, mode: Addressing) {
+        let clobbers = if let Operation::Jsr { clobbers, .. } = operation {
             clobbers
         } else {
-            Registers::ALL
+            RegisterSet::ALL
         };
         for register in clobbers.iter() {
-            *path = self.trail.free(*path, register, Registers::ALL)[0];
+            *path = self.trail.free(*path, register, RegisterSet::ALL)[0];
             path.state.clear(register);
         }
-        self.trail.emit(path, mnemonic, mode);
+        self.trail.emit(path, operation, mode);
         path.state.flags = None;
     }
 
     /// Passes control to code that expects its variables in memory.
-    pub(super) fn hand_over(&mut self, mut path: Path, call: Option<(Mnemonic, Mode)>) {
+    pub(super) fn hand_over(&mut self, mut path: Path, call: Option<(Operation, Addressing)>) {
         let kept = if let Action::Call { kept, .. } = self.step.action {
             kept
         } else {
@@ -78,8 +78,8 @@ impl Candidates<'_> {
             }
         }
         self.expire(&mut path);
-        if let Some((mnemonic, mode)) = call {
-            self.clobber(&mut path, mnemonic, mode);
+        if let Some((operation, mode)) = call {
+            self.clobber(&mut path, operation, mode);
         }
         self.found.push(path);
     }

@@ -7,11 +7,13 @@ use cranelift_entity::SecondaryMap;
 
 use super::paths::{Path, Trail};
 use crate::ir::{Address, Binary, Datum, FunctionId, Symbol};
-use crate::mos6502::instruction::Register::A;
-use crate::mos6502::instruction::{Flag, Mnemonic, Mode, Register, Registers};
-use crate::mos6502::steps::{Action, CarryIn, Cell, Operand, Source, Step};
+use crate::mos6502::cells::steps::{Action, CarryIn, Cell, Operand, Source, Step};
+use crate::mos6502::select::instruction::Register::A;
+use crate::mos6502::select::instruction::{
+    Addressing, ConditionCode, Operation, Register, RegisterSet,
+};
 
-const FREE: Registers = Registers::NONE;
+const FREE: RegisterSet = RegisterSet::NONE;
 
 /// Adds to `found` every sensible way to continue a path by one step.
 pub struct Candidates<'a> {
@@ -20,19 +22,19 @@ pub struct Candidates<'a> {
     /// The cells whose present value is not needed after the step.
     pub expiring: &'a [Cell],
     /// The registers that each function changes.
-    pub clobbers: &'a SecondaryMap<FunctionId, Registers>,
+    pub clobbers: &'a SecondaryMap<FunctionId, RegisterSet>,
     pub found: &'a mut Vec<Path>,
 }
 
-fn immediate(byte: u8) -> Mode {
-    Mode::Immediate(Datum::Byte(byte))
+fn immediate(byte: u8) -> Addressing {
+    Addressing::Immediate(Datum::Byte(byte))
 }
 
-fn stepping(down: bool, register: Option<Register>) -> Mnemonic {
+fn stepping(down: bool, register: Option<Register>) -> Operation {
     if down {
-        Mnemonic::Decrement(register)
+        Operation::Decrement(register)
     } else {
-        Mnemonic::Increment(register)
+        Operation::Increment(register)
     }
 }
 
@@ -43,37 +45,41 @@ impl Candidates<'_> {
             Action::Move => self.copy(path),
             Action::Store => self.store(path),
             Action::Logic(op) => {
-                let mnemonic = match op {
-                    Binary::And => Mnemonic::And,
-                    Binary::Or => Mnemonic::Ora,
-                    _ => Mnemonic::Eor,
+                let operation = match op {
+                    Binary::And => Operation::And,
+                    Binary::Or => Operation::Ora,
+                    _ => Operation::Eor,
                 };
-                self.accumulate(path, true, CarryIn::Chained, &[(mnemonic, None)]);
+                self.accumulate(path, true, CarryIn::Chained, &[(operation, None)]);
             }
             Action::Add(carry) => self.sum(path, *carry, false),
             Action::Subtract(carry) => self.sum(path, *carry, true),
-            Action::RotateLeft(carry) => self.rotate(path, *carry, [Mnemonic::Asl, Mnemonic::Rol]),
-            Action::RotateRight(carry) => self.rotate(path, *carry, [Mnemonic::Lsr, Mnemonic::Ror]),
+            Action::RotateLeft(carry) => {
+                self.rotate(path, *carry, [Operation::Asl, Operation::Rol])
+            }
+            Action::RotateRight(carry) => {
+                self.rotate(path, *carry, [Operation::Lsr, Operation::Ror])
+            }
             Action::Sign => {
-                let skip = Mnemonic::Skip {
-                    when: Flag::Negative(true),
+                let skip = Operation::Skip {
+                    when: ConditionCode::Negative(true),
                     count: 1,
                 };
                 self.change_in(
                     path,
                     A,
                     &[
-                        (Mnemonic::Ora, immediate(0x7F)),
-                        (skip, Mode::Implied),
-                        (Mnemonic::Load(A), immediate(0)),
+                        (Operation::Ora, immediate(0x7F)),
+                        (skip, Addressing::Implied),
+                        (Operation::Load(A), immediate(0)),
                     ],
                 );
             }
             Action::Count { down } => self.count(path, *down),
             Action::Test => self.test(path),
             Action::TestLess(carry) => {
-                let skip = Mnemonic::Skip {
-                    when: Flag::NoOverflow,
+                let skip = Operation::Skip {
+                    when: ConditionCode::Overflow(false),
                     count: 1,
                 };
                 self.accumulate(
@@ -81,9 +87,9 @@ impl Candidates<'_> {
                     false,
                     *carry,
                     &[
-                        (Mnemonic::Sbc, None),
-                        (skip, Some(Mode::Implied)),
-                        (Mnemonic::Eor, Some(immediate(0x80))),
+                        (Operation::Sbc, None),
+                        (skip, Some(Addressing::Implied)),
+                        (Operation::Eor, Some(immediate(0x80))),
                     ],
                 );
             }
@@ -94,33 +100,37 @@ impl Candidates<'_> {
                 outputs,
                 clobbers,
             } => {
-                let jsr = Mnemonic::Jsr {
+                let jsr = Operation::Jsr {
                     inputs: inputs.iter().copied().collect(),
                     clobbers: *clobbers,
                 };
                 self.call_runtime(path, jsr, Address::of(Symbol::Name(*name)), inputs, outputs);
             }
             Action::Call { callee, .. } => {
-                let jsr = Mnemonic::Jsr {
+                let jsr = Operation::Jsr {
                     inputs: FREE,
                     clobbers: self.clobbers[*callee],
                 };
                 self.hand_over(
                     path,
-                    Some((jsr, Mode::Absolute(Address::of(Symbol::Function(*callee))))),
+                    Some((
+                        jsr,
+                        Addressing::Absolute(Address::of(Symbol::Function(*callee))),
+                    )),
                 );
             }
             Action::Assembly(id) => {
-                self.hand_over(path, Some((Mnemonic::Assembly(*id), Mode::Implied)))
+                self.hand_over(path, Some((Operation::Assembly(*id), Addressing::Implied)))
             }
             Action::Leave => self.hand_over(path, None),
             Action::DropReturn => {
-                self.overwrite(path, A, FREE, &[(Mnemonic::Pla, Mode::Implied); 2])
+                self.overwrite(path, A, FREE, &[(Operation::Pla, Addressing::Implied); 2])
             }
-            Action::Pull => self.overwrite(path, A, FREE, &[(Mnemonic::Pla, Mode::Implied)]),
+            Action::Pull => self.overwrite(path, A, FREE, &[(Operation::Pla, Addressing::Implied)]),
             Action::Push => {
                 for mut path in self.trail.load(path, A, self.source(0), FREE) {
-                    self.trail.emit(&mut path, Mnemonic::Pha, Mode::Implied);
+                    self.trail
+                        .emit(&mut path, Operation::Pha, Addressing::Implied);
                     self.finish(path);
                 }
             }
@@ -151,36 +161,40 @@ impl Candidates<'_> {
         &mut self,
         mut path: Path,
         register: Register,
-        locked: Registers,
-        code: &[(Mnemonic, Mode)],
+        locked: RegisterSet,
+        code: &[(Operation, Addressing)],
     ) {
         self.expire(&mut path);
         for mut path in self.trail.free(path, register, locked) {
             code.iter()
-                .for_each(|&(mnemonic, mode)| self.trail.emit(&mut path, mnemonic, mode));
+                .for_each(|&(operation, mode)| self.trail.emit(&mut path, operation, mode));
             path.state.produce(register, self.step.output());
             self.found.push(path);
         }
     }
 
     /// Loads the first input, and turns it into the output.
-    fn change_in(&mut self, path: Path, register: Register, code: &[(Mnemonic, Mode)]) {
+    fn change_in(&mut self, path: Path, register: Register, code: &[(Operation, Addressing)]) {
         for path in self.trail.load(path, register, self.source(0), FREE) {
             self.overwrite(path, register, FREE, code);
         }
     }
 
     /// Changes the first input where it lies, if that is where the output goes.
-    fn change_in_memory(&mut self, mut path: Path, code: impl Fn(Mode) -> Vec<(Mnemonic, Mode)>) {
+    fn change_in_memory(
+        &mut self,
+        mut path: Path,
+        code: impl Fn(Addressing) -> Vec<(Operation, Addressing)>,
+    ) {
         if let Some(cell) = self
             .step
             .output()
             .filter(|&cell| self.step.inputs[0] == cell.into())
         {
             self.trail.save(&mut path, cell);
-            code(Mode::Cell(cell))
+            code(Addressing::Cell(cell))
                 .into_iter()
-                .for_each(|(mnemonic, mode)| self.trail.emit(&mut path, mnemonic, mode));
+                .for_each(|(operation, mode)| self.trail.emit(&mut path, operation, mode));
             self.expire(&mut path);
             path.state.flags = Some(Source::Cell(cell));
             self.found.push(path);
@@ -188,22 +202,22 @@ impl Candidates<'_> {
     }
 
     /// The registers that have a value already, or else all.
-    fn registers_for(path: &Path, source: Source) -> Registers {
+    fn registers_for(path: &Path, source: Source) -> RegisterSet {
         Some(path.state.holders(source))
             .filter(|&holders| holders != FREE)
-            .unwrap_or(Registers::ALL)
+            .unwrap_or(RegisterSet::ALL)
     }
 
     fn copy(&mut self, path: Path) {
         let (from, to) = (self.step.inputs[0], self.step.outputs[0]);
         let Some(source) = from.source() else {
             for (path, mode, locked) in self.trail.address(path, from, FREE) {
-                let is_indirect = matches!(mode, Mode::IndirectY { .. });
+                let is_indirect = matches!(mode, Addressing::IndirectY { .. });
                 for register in Register::ALL
                     .into_iter()
                     .filter(|&register| register == A || !is_indirect && !locked.has(register))
                 {
-                    self.overwrite(path, register, locked, &[(Mnemonic::Load(register), mode)]);
+                    self.overwrite(path, register, locked, &[(Operation::Load(register), mode)]);
                 }
             }
             return;
@@ -217,8 +231,11 @@ impl Candidates<'_> {
                 self.expire(&mut path);
                 if survives {
                     let mut stored = path;
-                    self.trail
-                        .emit(&mut stored, Mnemonic::Store(register), Mode::Cell(to));
+                    self.trail.emit(
+                        &mut stored,
+                        Operation::Store(register),
+                        Addressing::Cell(to),
+                    );
                     self.found.push(stored);
                 }
                 for mut path in self.trail.free(path, register, FREE) {
@@ -241,7 +258,7 @@ impl Candidates<'_> {
         register: Register,
         source: Source,
         operand: Operand,
-        mut then: impl FnMut(&mut Self, Path, Mode, Registers),
+        mut then: impl FnMut(&mut Self, Path, Addressing, RegisterSet),
     ) {
         let is_indexed = matches!(operand, Operand::Indexed(..) | Operand::Indirect { .. });
         if is_indexed && path.state.holders(source).without(A) != FREE {
@@ -261,7 +278,7 @@ impl Candidates<'_> {
     }
 
     /// The registers in which an input can meet this operand.
-    fn partners(path: &Path, source: Source, operand: Operand) -> Registers {
+    fn partners(path: &Path, source: Source, operand: Operand) -> RegisterSet {
         match operand {
             Operand::Indexed(..) | Operand::Indirect { .. } => FREE.with(A),
             _ => Self::registers_for(path, source),
@@ -272,7 +289,7 @@ impl Candidates<'_> {
         let (source, place) = (self.source(0), self.step.inputs[1]);
         for register in Self::partners(&path, source, place).iter() {
             self.set_up(path, register, source, place, |this, mut path, mode, _| {
-                this.trail.emit(&mut path, Mnemonic::Store(register), mode);
+                this.trail.emit(&mut path, Operation::Store(register), mode);
                 this.finish(path);
             });
         }
@@ -293,13 +310,13 @@ impl Candidates<'_> {
         path: Path,
         commutes: bool,
         carry: CarryIn,
-        code: &[(Mnemonic, Option<Mode>)],
+        code: &[(Operation, Option<Addressing>)],
     ) {
         for (source, operand) in self.operand_orders(commutes) {
             self.set_up(path, A, source, operand, |this, path, operand, locked| {
                 let code = code
                     .iter()
-                    .map(|&(mnemonic, mode)| (mnemonic, mode.unwrap_or(operand)));
+                    .map(|&(operation, mode)| (operation, mode.unwrap_or(operand)));
                 let code: smallvec::SmallVec<[_; 4]> =
                     set_carry(carry).into_iter().chain(code).collect();
                 this.overwrite(path, A, locked, &code);
@@ -317,7 +334,7 @@ impl Candidates<'_> {
                     operand,
                     |this, mut path, mode, _| {
                         this.trail
-                            .emit(&mut path, Mnemonic::Compare(register), mode);
+                            .emit(&mut path, Operation::Compare(register), mode);
                         path.state.flags = None;
                         this.finish(path);
                     },
@@ -338,7 +355,7 @@ impl Candidates<'_> {
             for mut path in self.trail.load(path, register, source, FREE) {
                 if path.state.flags != Some(source) {
                     self.trail
-                        .emit(&mut path, Mnemonic::Compare(register), immediate(0));
+                        .emit(&mut path, Operation::Compare(register), immediate(0));
                 }
                 self.finish(path);
             }
@@ -346,7 +363,9 @@ impl Candidates<'_> {
     }
 }
 
-fn set_carry(carry: CarryIn) -> Option<(Mnemonic, Mode)> {
-    (carry != CarryIn::Chained)
-        .then_some((Mnemonic::SetCarry(carry == CarryIn::Set), Mode::Implied))
+fn set_carry(carry: CarryIn) -> Option<(Operation, Addressing)> {
+    (carry != CarryIn::Chained).then_some((
+        Operation::SetCarry(carry == CarryIn::Set),
+        Addressing::Implied,
+    ))
 }

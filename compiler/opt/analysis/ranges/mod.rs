@@ -3,16 +3,17 @@
 //! Ranges grow from nothing until no sweep changes them, and then shrink for two more sweeps.
 //! A value's range is the one at its definition; `at` adds what the branches above a use have shown.
 
-mod questions;
+mod interval;
+mod queries;
 mod sweep;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
-use super::Range;
 use crate::ir::{
     Block, Cfg, Datum, Function, FunctionId, Object, Op, Program, Value, Variable, Width,
 };
+pub use interval::Interval;
 
 const MOST_SWEEPS: usize = 80;
 const TYPE_LIMITS: [i64; 9] = [0, -1, 127, -128, 255, 32767, -32768, 65535, i32::MAX as i64];
@@ -24,7 +25,7 @@ pub struct Ranges {
 pub struct FunctionRanges {
     pub cfg: Cfg,
     /// Nothing, for a value that is never computed.
-    values: SecondaryMap<Value, Option<Range>>,
+    values: SecondaryMap<Value, Option<Interval>>,
     growth: SecondaryMap<Value, u8>,
     reached: SecondaryMap<Block, bool>,
     /// The blocks whose branch compares each value, or one that follows from it, in reverse postorder.
@@ -40,10 +41,10 @@ enum Cell {
 
 #[derive(Clone)]
 struct Contents {
-    initial: Range,
-    range: Range,
+    initial: Interval,
+    range: Interval,
     /// What the current sweep has seen written.
-    written: Range,
+    written: Interval,
     growth: u8,
     /// The elements of an array.
     count: u32,
@@ -73,7 +74,7 @@ impl Ranges {
             known.reached = SecondaryMap::with_default(true);
             known.tests.clear();
             for (value, instruction) in &function.values {
-                known.values[value].get_or_insert(Range::full(instruction.width));
+                known.values[value].get_or_insert(Interval::full(instruction.width));
             }
         }
         ranges
@@ -152,7 +153,7 @@ fn initial_contents(program: &Program) -> FxHashMap<Cell, Contents> {
                     fields[object].push((field, width));
                 }
                 Some(cell @ Cell::Variable(_)) => {
-                    add(cell, Range::exactly(function.width(value), 0));
+                    add(cell, Interval::exactly(function.width(value), 0));
                 }
                 _ => {}
             }
@@ -179,11 +180,15 @@ fn initial_contents(program: &Program) -> FxHashMap<Cell, Contents> {
                         _ => None,
                     }
                 });
-                number.map_or(Range::full(width), |number| Range::exactly(width, number))
+                number.map_or(Interval::full(width), |number| {
+                    Interval::exactly(width, number)
+                })
             });
             add(
                 Cell::Field(object, field, width),
-                elements.reduce(Range::union).unwrap_or(Range::full(width)),
+                elements
+                    .reduce(Interval::union)
+                    .unwrap_or(Interval::full(width)),
             );
         }
     }

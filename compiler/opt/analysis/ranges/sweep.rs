@@ -3,8 +3,8 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::questions::{NEAREST_TESTS, fallback, source_of};
-use super::{Cell, Contents, FunctionRanges, Range, TYPE_LIMITS, cell_of};
+use super::queries::{NEAREST_TESTS, fallback, source_of};
+use super::{Cell, Contents, FunctionRanges, Interval, TYPE_LIMITS, cell_of};
 use crate::ir::{Binary, Block, Cfg, Condition, Function, Op, Value};
 
 /// A range may grow this often before it is widened, and this often before it is given up.
@@ -69,16 +69,16 @@ impl FunctionRanges {
                     edge,
                 )
             });
-            each.reduce(Range::union)
+            each.reduce(Interval::union)
         };
-        let arriving: Vec<[Option<Range>; 2]> = (0..data.parameters.len())
+        let arriving: Vec<[Option<Interval>; 2]> = (0..data.parameters.len())
             .map(|position| [false, true].map(|back| arriving(position, back)))
             .collect();
         for (position, (&parameter, [forward, back])) in
             data.parameters.iter().zip(arriving).enumerate()
         {
             let old = self.values[parameter].filter(|_| growing);
-            let mut range = old.into_iter().chain(forward).reduce(Range::union);
+            let mut range = old.into_iter().chain(forward).reduce(Interval::union);
             // Only what comes round a cycle can grow for ever.
             if let (Some(known), Some(back), true) = (range, back, growing) {
                 let sources = entries
@@ -96,7 +96,7 @@ impl FunctionRanges {
             }
             changed |= self.update(
                 parameter,
-                range.into_iter().chain(back).reduce(Range::union),
+                range.into_iter().chain(back).reduce(Interval::union),
                 growing,
             );
         }
@@ -124,7 +124,7 @@ impl FunctionRanges {
         load: Value,
         block: Block,
         contents: &Contents,
-    ) -> Option<Range> {
+    ) -> Option<Interval> {
         let (range, Op::Load(_)) = (contents.range, function.op(load)) else {
             return Some(contents.range);
         };
@@ -135,7 +135,7 @@ impl FunctionRanges {
         Some(if is_inside {
             range
         } else {
-            Range::new(
+            Interval::new(
                 range.width,
                 0,
                 (1 << (8 * range.significant_bytes(false))) - 1,
@@ -167,7 +167,7 @@ impl FunctionRanges {
         contents.range != old
     }
 
-    fn update(&mut self, value: Value, range: Option<Range>, growing: bool) -> bool {
+    fn update(&mut self, value: Value, range: Option<Interval>, growing: bool) -> bool {
         let old = self.values[value];
         self.values[value] = match (old, range) {
             _ if old == range => return false,
@@ -177,7 +177,7 @@ impl FunctionRanges {
         self.values[value] != old
     }
 
-    fn compute(&self, function: &Function, value: Value, block: Block) -> Option<Range> {
+    fn compute(&self, function: &Function, value: Value, block: Block) -> Option<Interval> {
         let instruction = &function.values[value];
         let arg = |index: usize| self.refined(function, instruction.args[index], block, true);
         let width = instruction.width;
@@ -189,7 +189,7 @@ impl FunctionRanges {
                     Binary::Sub => self.ordered_difference(function, value, block, left, right),
                     Binary::Mul if instruction.args[0] == instruction.args[1] => {
                         let size = left.signed().0.abs().max(left.signed().1);
-                        Some(Range::new(width, 0, size * size))
+                        Some(Interval::new(width, 0, size * size))
                     }
                     _ => None,
                 };
@@ -197,9 +197,9 @@ impl FunctionRanges {
                     .and_then(|better| range.intersection(better))
                     .unwrap_or(range)
             }
-            Op::Runtime { .. } | Op::Result(_) | Op::CarryOut => Range::full(width),
+            Op::Runtime { .. } | Op::Byte(_) => Interval::full(width),
             op if op.is_pure() => arg(0)?.unary(op, width),
-            _ => Range::full(width),
+            _ => Interval::full(width),
         })
     }
 
@@ -209,9 +209,9 @@ impl FunctionRanges {
         function: &Function,
         value: Value,
         block: Block,
-        left: Range,
-        right: Range,
-    ) -> Option<Range> {
+        left: Interval,
+        right: Interval,
+    ) -> Option<Interval> {
         let operands = [function.arg(value, 1), function.arg(value, 0)];
         let is_ordered = |&condition: &Condition| {
             !self.tests[operands[0]].is_empty()
@@ -221,7 +221,7 @@ impl FunctionRanges {
             .into_iter()
             .find(is_ordered)?
             == Condition::LessSigned;
-        Some(Range::new(
+        Some(Interval::new(
             left.width,
             0,
             (left.bounds(signed).1 - right.bounds(signed).0).max(0),
@@ -240,7 +240,7 @@ impl FunctionRanges {
                     .filter(|&&arg| arg != value && source_of(function, arg) != Some(value));
                 for (low, high) in others
                     .filter_map(|&other| self.values[other])
-                    .map(Range::signed)
+                    .map(Interval::signed)
                 {
                     stops.extend([low - 1, low, low + 1, high - 1, high, high + 1]);
                 }
@@ -251,11 +251,11 @@ impl FunctionRanges {
 }
 
 pub(super) fn grow(
-    old: Range,
-    new: Range,
+    old: Interval,
+    new: Interval,
     growth: &mut u8,
     stops: impl FnOnce() -> Vec<i64>,
-) -> Range {
+) -> Interval {
     let both = old.union(new);
     if both == old {
         return old;
@@ -264,6 +264,6 @@ pub(super) fn grow(
     match *growth {
         times if times <= FREE_GROWTH => both,
         times if times <= MOST_GROWTH => both.widen(old, &stops()),
-        _ => Range::full(old.width),
+        _ => Interval::full(old.width),
     }
 }

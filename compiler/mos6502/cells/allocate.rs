@@ -1,0 +1,237 @@
+//! Gives each cell that touches memory a slot, and the busiest slots zero page.
+//!
+//! Temporaries share slots within a function, and with those of its callees unless they are live
+//! across the call. Code that an interrupt can enter has slots apart.
+
+use std::collections::BTreeSet;
+
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+
+use super::interference::{CellLiveness, CellUser, Interference};
+use super::steps::{Cell, Role, Steps};
+use crate::ir::{Address, Cfg, Datum, FunctionId, Program, Symbol, Variable};
+use crate::mos6502::select::Code;
+use crate::mos6502::select::instruction::{Addressing, Instruction, Operation};
+use crate::opt::analysis::Effects;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot(u32);
+entity_impl!(Slot, "slot");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Home(Variable),
+    Byte,
+    /// Two bytes; the low one may be a constant.
+    Pointer(Option<Datum>),
+}
+
+/// The only thread that runs a function, or nothing if several do.
+type Pool = Option<FunctionId>;
+
+pub struct SlotData {
+    pub shape: Shape,
+    pub is_shared: bool,
+    /// The bytes and cycles that zero page would save.
+    pub weight: f32,
+}
+
+/// Where a cell is: a slot, and whether it is a pointer's high byte.
+pub type Places = SecondaryMap<Cell, (Slot, bool)>;
+
+pub struct Allocator {
+    pub slots: PrimaryMap<Slot, SlotData>,
+    /// The slots that a call of each function may overwrite, homes aside.
+    pub overwritten: SecondaryMap<FunctionId, BTreeSet<Slot>>,
+    pools: SecondaryMap<FunctionId, Pool>,
+    by_kind: FxHashMap<(Shape, Pool), Vec<Slot>>,
+}
+
+pub fn called(instruction: &Instruction) -> Option<FunctionId> {
+    match (instruction.operation, instruction.mode) {
+        (
+            Operation::Jsr { .. },
+            Addressing::Absolute(Address {
+                symbol: Symbol::Function(callee),
+                ..
+            }),
+        ) => Some(callee),
+        _ => None,
+    }
+}
+
+impl Allocator {
+    pub fn new(program: &Program) -> Self {
+        let mut threads: SecondaryMap<FunctionId, Vec<FunctionId>> = SecondaryMap::new();
+        for thread in program.threads() {
+            program
+                .reachable_from([thread])
+                .ones()
+                .for_each(|id| threads[FunctionId::new(id)].push(thread));
+        }
+        let mut pools = SecondaryMap::new();
+        for (id, threads) in threads.iter() {
+            pools[id] = threads.first().copied().filter(|_| threads.len() == 1);
+        }
+        Self {
+            slots: PrimaryMap::new(),
+            overwritten: SecondaryMap::new(),
+            pools,
+            by_kind: FxHashMap::default(),
+        }
+    }
+
+    /// Callees come first.
+    pub fn allocate(&mut self, id: FunctionId, steps: &Steps, code: &Code) -> Places {
+        let cfg = Cfg::new(&steps.graph);
+        let liveness = CellLiveness::new(&steps.graph, &cfg, code);
+        let is_home = |cell: Cell| matches!(steps.roles[cell], Role::Home(_));
+        let mut interference =
+            Interference::new(steps.roles.len(), &cfg, code, &liveness, |one, other| {
+                !is_home(one) && !is_home(other)
+            });
+        // A pointer is placed as a whole, under the name of its high byte.
+        let unit = |cell: Cell| {
+            if let Role::PointerLow(high) = steps.roles[cell] {
+                high
+            } else {
+                cell
+            }
+        };
+        let mut weights: SecondaryMap<Cell, f32> = SecondaryMap::new();
+        let mut crossed: SecondaryMap<Cell, Vec<FunctionId>> = SecondaryMap::new();
+        for &block in &cfg.order {
+            let weight = 1.0 + steps.graph.blocks[block].frequency / 16.0;
+            let mut live = liveness.after[block].clone();
+            for instruction in code[block].iter().rev() {
+                instruction
+                    .reads()
+                    .chain(instruction.writes())
+                    .for_each(|cell| weights[unit(cell)] += weight);
+                if let Some(callee) = called(instruction) {
+                    live.iter()
+                        .filter(|&cell| !is_home(cell))
+                        .for_each(|cell| crossed[unit(cell)].push(callee));
+                }
+                live.step_back(instruction);
+            }
+        }
+        for cell in steps.roles.keys().filter(|&cell| unit(cell) != cell) {
+            interference.merge(unit(cell), cell);
+        }
+        let mut units: Vec<Cell> = steps
+            .roles
+            .keys()
+            .filter(|&cell| weights[cell] > 0.0)
+            .collect();
+        units.sort_by(|&left, &right| weights[right].total_cmp(&weights[left]));
+        let mut chosen: SecondaryMap<Cell, Option<Slot>> = SecondaryMap::new();
+        for cell in units {
+            let (shape, pool) = match steps.roles[cell] {
+                Role::Home(variable) => (Shape::Home(variable), None),
+                Role::PointerHigh(low) => (Shape::Pointer(low), self.pools[id]),
+                Role::Temporary | Role::PointerLow(_) => (Shape::Byte, self.pools[id]),
+            };
+            let mut taken: BTreeSet<Slot> = interference
+                .neighbours(cell)
+                .iter()
+                .filter_map(|&other| chosen[other])
+                .collect();
+            crossed[cell].sort();
+            crossed[cell].dedup();
+            taken.extend(
+                crossed[cell]
+                    .iter()
+                    .flat_map(|&callee| &self.overwritten[callee]),
+            );
+            let slot = self.first_free(shape, pool, &taken);
+            self.slots[slot].weight += weights[cell];
+            self.overwritten[id].extend((!is_home(cell)).then_some(slot));
+            chosen[cell] = Some(slot);
+        }
+        let mut places = Places::new();
+        for (cell, role) in &steps.roles {
+            places[cell] = (
+                chosen[unit(cell)].unwrap_or_default(),
+                matches!(role, Role::PointerHigh(_)),
+            );
+        }
+        places
+    }
+
+    fn first_free(&mut self, shape: Shape, pool: Pool, taken: &BTreeSet<Slot>) -> Slot {
+        let known = self.by_kind.entry((shape, pool)).or_default();
+        known
+            .iter()
+            .copied()
+            .find(|slot| !taken.contains(slot))
+            .unwrap_or_else(|| {
+                let slot = self.slots.push(SlotData {
+                    shape,
+                    is_shared: pool.is_none(),
+                    weight: 0.0,
+                });
+                known.push(slot);
+                slot
+            })
+    }
+
+    /// Adds what its callees overwrite to each function of a group that is done.
+    pub fn finish_group(&mut self, program: &Program, effects: &Effects, group: &[FunctionId]) {
+        let callees = group
+            .iter()
+            .flat_map(|&id| program.functions[id].callees())
+            .filter(|&callee| effects.of[callee].returns);
+        let all: BTreeSet<Slot> = group
+            .iter()
+            .copied()
+            .chain(callees)
+            .flat_map(|id| &self.overwritten[id])
+            .copied()
+            .collect();
+        group
+            .iter()
+            .for_each(|&id| self.overwritten[id] = all.clone());
+    }
+}
+
+/// The zero-page address of each slot that gets one, and of a spare pointer if some pointer does not.
+pub fn share_out_zero_page(
+    slots: &PrimaryMap<Slot, SlotData>,
+    free: &[u8],
+) -> (SecondaryMap<Slot, Option<u8>>, Option<u8>) {
+    let mut free: BTreeSet<u8> = free.iter().copied().collect();
+    let mut take_pair = || {
+        let low = free
+            .iter()
+            .copied()
+            .find(|&low| low < 255 && free.contains(&(low + 1)))?;
+        free.retain(|&address| address != low && address != low + 1);
+        Some(low)
+    };
+    let mut order: Vec<Slot> = slots.keys().collect();
+    order.sort_by(|&left, &right| slots[right].weight.total_cmp(&slots[left].weight));
+    let (pointers, bytes): (Vec<Slot>, Vec<Slot>) = order
+        .into_iter()
+        .partition(|&slot| matches!(slots[slot].shape, Shape::Pointer(_)));
+    // Pointers go first, but must leave room for the busiest bytes.
+    const MOST_POINTERS: usize = 48;
+    let mut pairs: Vec<u8> = std::iter::from_fn(&mut take_pair)
+        .take(pointers.len().min(MOST_POINTERS))
+        .collect();
+    let spare = if pairs.len() < pointers.len() {
+        pairs.pop()
+    } else {
+        None
+    };
+    let mut addresses = SecondaryMap::new();
+    for (slot, address) in pointers
+        .into_iter()
+        .zip(pairs)
+        .chain(bytes.into_iter().zip(free))
+    {
+        addresses[slot] = Some(address);
+    }
+    (addresses, spare)
+}

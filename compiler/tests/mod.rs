@@ -1,0 +1,4 @@
+//! Unit tests that need several layers.
+
+mod interpreter;
+pub mod linking;
