@@ -15,6 +15,7 @@ mod c64;
 pub mod editor;
 #[doc(hidden)]
 pub mod emulator;
+mod expand;
 mod ir;
 mod library;
 mod lower;

@@ -8,7 +8,7 @@ use crate::opt::{self, Optimisation, PassManager};
 use crate::runtime::{self, Needs};
 use crate::source::Diagnostic;
 use crate::source::{FileId, Files, Observer, SourceMap};
-use crate::{abi, ir, library, lower, mos6502, sema, syntax, tree};
+use crate::{abi, expand, ir, library, lower, mos6502, sema, syntax, tree};
 
 /// More than the parser accepts, so that it is the one to state the limit.
 const MOST_BYTES_READ: usize = 16 << 20;
@@ -171,8 +171,12 @@ impl<'p> Pipeline<'p> {
     }
 
     fn check(&mut self) -> Option<tree::Program> {
-        let checked = self.analyse().program;
+        let mut checked = self.analyse().program;
         if !self.has_errors() {
+            for pass in expand::PASSES {
+                (pass.run)(&mut checked);
+self.observer.after(pass.name, &checked);
+            }
             return Some(checked);
         }
         // The assembler will not be reached, but its errors belong in the same run.
@@ -186,7 +190,7 @@ impl<'p> Pipeline<'p> {
             ten_liner: self.options.ten_liner,
             checked: self.options.checked,
         };
-        let mut analysis = sema::check(&tree, &self.sources, self.files, options);
+        let mut analysis = sema::check::<library::State>(&tree, &self.sources, self.files, options);
         tree.drop_echoes(&mut analysis.diagnostics, &self.sources);
         self.diagnostics.append(&mut analysis.diagnostics);
         analysis
@@ -263,8 +267,12 @@ fn optimised<'o>(
 /// What the program asks of the runtime, apart from what its compiled code names.
 fn needs_of(checked: &tree::Program, program: &ir::Program) -> Needs {
     let mut needs = Needs {
-        roots: checked.requirements.clone(),
-        settings: checked.settings.clone(),
+        roots: (checked.requirements.keys())
+            .map(|unit| unit.name().to_owned())
+            .collect(),
+        settings: (checked.settings.iter())
+            .map(|(setting, value)| (setting.name().to_owned(), *value))
+            .collect(),
         named_addresses: checked.table_addresses(),
     };
     let lines = program.assembly.values().flat_map(|block| &block.lines);

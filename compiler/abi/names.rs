@@ -42,6 +42,17 @@ impl<const N: usize> Routine<N> {
     pub const fn id(self) -> RoutineId {
         RoutineId(self.0)
     }
+
+    /// For a call in which one string stands for two arguments, its address and its length.
+    pub const fn with_string<const GIVEN: usize>(self) -> Routine<GIVEN> {
+        const { assert!(GIVEN + 1 == N, "the wrong number of arguments") };
+        Routine(self.0)
+    }
+
+    pub const fn with_two_strings<const GIVEN: usize>(self) -> Routine<GIVEN> {
+        const { assert!(GIVEN + 2 == N, "the wrong number of arguments") };
+        Routine(self.0)
+    }
 }
 
 impl RoutineId {

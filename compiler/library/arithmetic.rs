@@ -154,7 +154,7 @@ pub const FORMS: &[Form] = &[
 fn updated(cx: &mut Context, args: &Arguments, name: &str) -> Result<Place> {
     let place = cx.place_for(
         slot(args, name)?,
-        cx.dialect.defaults.variable,
+        cx.rules().defaults.variable,
         Usage::Update,
     )?;
     Ok(cx.keep_place(place))
@@ -291,7 +291,7 @@ fn type_of_sum(ty: Type, amount: &Expr, ends: [&Expr; 2]) -> Type {
 }
 
 fn swap(cx: &mut Context, args: &Arguments) -> Result<()> {
-    let first = cx.target(args, "first", cx.dialect.defaults.variable)?;
+    let first = cx.target(args, "first", cx.rules().defaults.variable)?;
     let second = cx.target(args, "second", first.ty)?;
     let (held, displaced) = (cx.read_described(&first), cx.read_described(&second));
     let spare = cx.variable("temporary", first.ty);

@@ -111,7 +111,7 @@ fn copy(cx: &mut Context, args: &Arguments) -> Result<()> {
     let bank = cx.arg_as(args, "bank", Type::Byte)?;
     stop_if(cx, bank.differs(Expr::byte(ORDINARY_MEMORY)));
     let [from, to, size] = words(cx, args, ["from", "to", "size"]);
-    cx.call("move_memory", [from?, to?, size?]);
+    cx.call(routine::MOVE_MEMORY, [from?, to?, size?]);
     Ok(())
 }
 

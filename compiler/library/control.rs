@@ -1,20 +1,20 @@
 //! Statements that stop, restart or redirect the program.
 
 use super::prelude::*;
-use super::{arrays, faults, strings};
+use super::{faults, strings};
 use crate::sema::Entity;
 use crate::tree::{Label, StmtKind};
 
 /// The subroutine that clears all variables.
 #[derive(Default)]
-struct Clearing(Option<Label>);
+pub struct Clearing(Option<Label>);
 
 pub const FORMS: &[Form] = &[
     Form::statement(
         "END",
         "Stops the program and its interrupts, leaving the screen as it is.",
         |cx, _| {
-            cx.call("end_program", []);
+            cx.call(routine::END_PROGRAM, []);
             cx.emit(StmtKind::Halt);
             Ok(())
         },
@@ -31,13 +31,13 @@ pub const FORMS: &[Form] = &[
         "RUN",
         "Starts the program again, with its variables cleared.",
         |cx, _| {
-            cx.call("restart_program", []);
+            cx.call(routine::RESTART_PROGRAM, []);
             cx.emit(StmtKind::Halt);
             Ok(())
         },
     ),
     Form::statement("RESET", "Resets the computer.", |cx, _| {
-        cx.call("reset_computer", []);
+        cx.call(routine::RESET_COMPUTER, []);
         cx.emit(StmtKind::Halt);
         Ok(())
     }),
@@ -97,13 +97,13 @@ fn clear(cx: &mut Context) -> Result<()> {
     if cx.runs_once() {
         return clear_known_names(cx);
     }
-    let known = cx.state::<Clearing>().0;
+    let known = cx.state().clearing.0;
     let label = known.unwrap_or_else(|| {
         let label = cx.named_label("clear_variables");
         cx.later(move |cx| cx.subroutine(label, |cx| clear_known_names(cx)));
         label
     });
-    cx.state::<Clearing>().0 = Some(label);
+    cx.state().clearing.0 = Some(label);
     cx.gosub(label);
     Ok(())
 }
@@ -121,8 +121,8 @@ fn clear_known_names(cx: &mut Context) -> Result<()> {
     for entity in cx.entities() {
         match entity {
             Entity::Variable(place) => clear(cx, &place)?,
-            Entity::Array(array) if !arrays::has_contents(cx, &array) => {
-                arrays::for_each(cx, array.count(), |cx, index| clear(cx, &array.at(index)))?;
+            Entity::Array(array) if !cx.has_initial_values(&array) => {
+                cx.for_each(array.count(), |cx, index| clear(cx, &array.at(index)))?;
             }
             _ => {}
         }

@@ -7,16 +7,16 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::arrays::numbers_in_file;
 use super::prelude::*;
 use super::{faults, strings};
 use crate::sema::typing;
 use crate::source::Diagnostic;
 use crate::source::Span;
+use crate::tree::strings::StringOp;
 use crate::tree::{Datum, Label, ObjectId};
 
 #[derive(Default)]
-struct Data {
+pub struct Data {
     items: Vec<Item>,
     /// How many items come before each label.
     marks: FxHashMap<Label, usize>,
@@ -70,7 +70,7 @@ pub const FORMS: &[Form] = &[
         "OPTION READ [SAFE | FAST]",
         "Sets how a READ that does not say takes its items.",
         |cx, args| {
-            cx.state::<Data>().fast = args.has("FAST");
+            cx.state().data.fast = args.has("FAST");
             Ok(())
         },
     ),
@@ -84,7 +84,7 @@ impl Layout {
 }
 
 pub fn mark(cx: &mut Context, label: Label) {
-    let data = cx.state::<Data>();
+    let data = &mut cx.state().data;
     data.marks.insert(label, data.items.len());
 }
 
@@ -100,7 +100,7 @@ pub fn add(cx: &mut Context, ty: Option<&ast::Type>, items: &[ast::DataItem]) ->
                 Some(ty) => cx.convert(value, ty, span)?,
                 None => value,
             };
-            let (items, is_raw) = (&mut cx.state::<Data>().items, raw_type.is_some());
+            let (items, is_raw) = (&mut cx.state().data.items, raw_type.is_some());
             if items.len() == MOST_ITEMS {
                 return Err(error(
                     span,
@@ -122,12 +122,12 @@ fn values_of(cx: &mut Context, item: &ast::DataItem) -> Result<(Vec<Expr>, Span)
                 strings::characters(&value).ok_or_else(|| cx.mismatch(text, "a string", &value))?;
             (codes.iter().copied().map(Expr::byte).collect(), text.span)
         }
-        ast::DataItem::File(path, span) => (numbers_in_file(cx, path, *span)?, *span),
+        ast::DataItem::File(path, span) => (cx.numbers_in_file(path, *span)?, *span),
     })
 }
 
 fn layout(cx: &mut Context) -> Result<Rc<Layout>> {
-    let data = cx.state::<Data>();
+    let data = &mut cx.state().data;
     if let Some(layout) = &data.layout {
         return Ok(layout.clone());
     }
@@ -163,7 +163,7 @@ fn layout(cx: &mut Context) -> Result<Rc<Layout>> {
             .transpose()?,
         strings: (!texts.is_empty()).then(|| string_table(cx, &texts)),
     });
-    cx.state::<Data>().layout = Some(layout.clone());
+    cx.state().data.layout = Some(layout.clone());
     Ok(layout)
 }
 
@@ -210,12 +210,12 @@ fn string_table(cx: &mut Context, texts: &[Vec<u8>]) -> ObjectId {
 }
 
 fn read_statement(cx: &mut Context, item: &Arguments) -> Result<()> {
-    let target = cx.target(item, "target", cx.dialect.defaults.variable)?;
-    let fast = item.has("FAST") || (cx.state::<Data>().fast && !item.has("SAFE"));
+    let target = cx.target(item, "target", cx.rules().defaults.variable)?;
+    let fast = item.has("FAST") || (cx.state().data.fast && !item.has("SAFE"));
     for target in cx.leaves_of(&target) {
         let fast = fast && target.ty != Type::String && !target.ty.is_block();
         if fast {
-            cx.state::<Data>().fast_sizes.push(target.ty.size());
+            cx.state().data.fast_sizes.push(target.ty.size());
         }
         cx.later(move |cx| read(cx, &target, fast));
     }
@@ -227,7 +227,7 @@ fn read(cx: &mut Context, target: &Place, fast: bool) -> Result<()> {
     if layout.positions.len() == 1 {
         return Err(error(cx.span(), "there is no DATA to READ"));
     }
-    if cx.options.checked {
+    if cx.options().checked {
         cx.when(layout.is_at_end(), |cx| {
             faults::stop(cx, faults::OUT_OF_DATA)
         });
@@ -255,7 +255,8 @@ fn take_item(cx: &mut Context, layout: &Layout, target: &Place, fast: bool) -> R
         }
         (Type::String, _, Some(table)) => {
             let entry = Place::element(table, cx.keep(item(0)), Type::Word);
-            strings::view(cx, entry.read(), entry.part(2, Type::Byte).read())?
+            let view = [entry.read(), entry.part(2, Type::Byte).read()];
+            strings::string(StringOp::Stored, view)
         }
         (Type::String, _, None) => return Err(error(cx.span(), "no DATA item is a string")),
         (Type::Float, Some(table), _) => Place::element(table, position.clone(), ty).read(),
@@ -286,7 +287,7 @@ fn restore(cx: &mut Context, args: &Arguments) -> Result<()> {
         let no_data = || {
             Diagnostic::error(
                 span,
-                format!("there is no DATA after `{}`", cx.sources.snippet(span)),
+                format!("there is no DATA after `{}`", cx.sources().snippet(span)),
             )
         };
         let no_data = no_data();
@@ -299,7 +300,7 @@ fn restore(cx: &mut Context, args: &Arguments) -> Result<()> {
 
 /// The position of the first item after a label, if there is one.
 fn position_of(cx: &mut Context, layout: &Layout, label: Label) -> Option<i64> {
-    let item = *cx.state::<Data>().marks.get(&label)?;
+    let item = *cx.state().data.marks.get(&label)?;
     (item + 1 < layout.positions.len()).then(|| layout.positions[item])
 }
 

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use super::prelude::*;
 use super::{strings, text};
-use crate::tree::string_op::StringOp;
+use crate::tree::strings::StringOp;
 use crate::tree::{Label, StmtKind};
 
-pub const INDEX_OUT_OF_RANGE: &str = "index out of range";
-pub const DIVISION_BY_ZERO: &str = "division by zero";
 pub const OUT_OF_DATA: &str = "READ past the end of the DATA";
 const RETURN_WITHOUT_GOSUB: &str = "RETURN without GOSUB";
 const STACK_OVERFLOW: &str = "too many nested calls";
@@ -19,7 +17,7 @@ const STACK_RESERVE: i64 = 48;
 const ROOM_IN_MAIN: i64 = 0xf8;
 
 #[derive(Default)]
-struct Reports {
+pub struct Reports {
     /// The code that reports each cause in each included file.
     known: BTreeMap<(&'static str, String), Label>,
     line: Option<Place>,
@@ -35,26 +33,12 @@ pub const FORMS: &[Form] = &[Form::statement(
         if message.ty != Type::String {
             message = strings::decimal(cx, message, slot(args, "message")?)?;
         }
-        let place = strings::ascii(&format!(" at {}", cx.sources.line_number(args.span)));
+        let place = strings::ascii(&format!(" at {}", cx.sources().line_number(args.span)));
         text::print(cx, strings::join([message, place]), true);
         cx.emit(StmtKind::Halt);
         Ok(())
     },
 )];
-
-/// The value itself, unless it is faulty and stops the program.
-pub fn checked(
-    cx: &mut Context,
-    value: Expr,
-    cause: &'static str,
-    is_faulty: impl FnOnce(Expr) -> Expr,
-) -> Expr {
-    cx.expression(|cx| {
-        let value = cx.keep(value);
-        cx.when(is_faulty(value.clone()), |cx| stop(cx, cause));
-        value
-    })
-}
 
 pub fn stop(cx: &mut Context, cause: &'static str) {
     let (span, line) = (
@@ -62,7 +46,7 @@ pub fn stop(cx: &mut Context, cause: &'static str) {
         shared(cx, "fault_line", |reports| &mut reports.line),
     );
     let file = cx
-        .sources
+        .sources()
         .path(span.file)
         .file_name()
         .filter(|_| span.file != Default::default());
@@ -70,17 +54,17 @@ pub fn stop(cx: &mut Context, cause: &'static str) {
         format!(" of {}", name.to_string_lossy())
     });
     let key = (cause, file);
-    let known = cx.state::<Reports>().known.get(&key).copied();
+    let known = cx.state().reports.known.get(&key).copied();
     let report = known.unwrap_or_else(|| write_report(cx, cause, &key.1, &line));
-    cx.state::<Reports>().known.insert(key, report);
-    cx.store(&line, cx.sources.line_number(span) as i64);
+    cx.state().reports.known.insert(key, report);
+    cx.store(&line, cx.sources().line_number(span) as i64);
     cx.goto(report);
 }
 
 fn shared(cx: &mut Context, name: &str, field: fn(&mut Reports) -> &mut Option<Place>) -> Place {
-    let known = field(cx.state()).clone();
+    let known = field(&mut cx.state().reports).clone();
     let place = known.unwrap_or_else(|| cx.variable(name, Type::Word));
-    field(cx.state()).insert(place).clone()
+    field(&mut cx.state().reports).insert(place).clone()
 }
 
 fn write_report(cx: &mut Context, cause: &str, file: &str, line: &Place) -> Label {
@@ -91,7 +75,7 @@ fn write_report(cx: &mut Context, cause: &str, file: &str, line: &Place) -> Labe
         text::print(cx, strings::string(StringOp::Decimal, [line.read()]), false);
         text::print(cx, strings::ascii(&format!("{file}:")), true);
         text::print(cx, strings::ascii(cause), true);
-        cx.call("end_program", []);
+        cx.call(routine::END_PROGRAM, []);
         cx.emit(StmtKind::Halt);
     });
     report
@@ -99,12 +83,12 @@ fn write_report(cx: &mut Context, cause: &str, file: &str, line: &Place) -> Labe
 
 /// Calls the program's own code; a checked build makes sure that the stack has room.
 pub fn call(cx: &mut Context, label: Label) {
-    if !cx.options.checked {
+    if !cx.options().checked {
         return cx.gosub(label);
     }
     // Counting as well catches recursion that the optimiser has turned into a loop.
     let depth = shared(cx, "call_depth", |reports| &mut reports.depth);
-    let is_full = Expr::call("stack_room", [], Type::Byte).below(STACK_RESERVE);
+    let is_full = Expr::call(routine::STACK_ROOM, [], Type::Byte).below(STACK_RESERVE);
     cx.when(is_full | depth.read().above(128), |cx| {
         stop(cx, STACK_OVERFLOW)
     });
@@ -115,12 +99,12 @@ pub fn call(cx: &mut Context, label: Label) {
 
 /// Comes before a RETURN or a POP in the main program.
 pub fn check_return(cx: &mut Context, is_pop: bool) {
-    if !cx.options.checked {
+    if !cx.options().checked {
         return;
     }
     let depth = shared(cx, "call_depth", |reports| &mut reports.depth);
     if !cx.in_procedure() {
-        let in_main = Expr::call("stack_room", [], Type::Byte).at_least(ROOM_IN_MAIN);
+        let in_main = Expr::call(routine::STACK_ROOM, [], Type::Byte).at_least(ROOM_IN_MAIN);
         cx.when(depth.read().equals(0) & in_main, |cx| {
             stop(cx, RETURN_WITHOUT_GOSUB)
         });

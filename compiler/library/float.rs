@@ -4,15 +4,12 @@ use std::f32::consts::{FRAC_2_PI, PI};
 
 use super::prelude::*;
 use crate::source::Span;
-use crate::tree::string_op::StringOp;
+use crate::tree::float::{at_full_width, constant, known};
+use crate::tree::strings::StringOp;
 use crate::tree::{Comparison, ExprKind};
 
 const SIGN_BIT: i64 = 1 << 31;
 const MANTISSA_BITS: u32 = (1 << 23) - 1;
-
-/// Whether the angles from here on are in degrees.
-#[derive(Default)]
-struct InDegrees(bool);
 
 pub const FORMS: &[Form] = &[
     Form::function(
@@ -30,7 +27,9 @@ pub const FORMS: &[Form] = &[
                     whole if Type::Integer.holds(whole) => Expr::constant(Type::Integer, whole),
                     whole => Expr::constant(Type::Long, whole),
                 },
-                (Type::Float, None) => Expr::call("float_floor", [x], Type::Long).to(Type::Integer),
+                (Type::Float, None) => {
+                    Expr::call(routine::FLOAT_FLOOR, [x], Type::Long).to(Type::Integer)
+                }
                 (Type::Number(_), _) => x,
                 (ty, _) if ty.is_integer() => x,
                 _ => return Err(cx.mismatch(slot(args, "x")?, "a number", &x)),
@@ -43,23 +42,23 @@ pub const FORMS: &[Form] = &[
         square_root,
     ),
     Form::function("= SIN(angle)", "The sine of an angle.", |cx, args| {
-        of_angle(cx, args, "float_sine")
+        of_angle(cx, args, routine::FLOAT_SINE)
     }),
     Form::function("= COS(angle)", "The cosine of an angle.", |cx, args| {
-        of_angle(cx, args, "float_cosine")
+        of_angle(cx, args, routine::FLOAT_COSINE)
     }),
     Form::function("= TAN(angle)", "The tangent of an angle.", |cx, args| {
-        of_angle(cx, args, "float_tangent")
+        of_angle(cx, args, routine::FLOAT_TANGENT)
     }),
     Form::function("= LOG(x)", "The natural logarithm.", |cx, args| {
         Ok(call(
-            "float_logarithm",
+            routine::FLOAT_LOGARITHM,
             [cx.arg_as(args, "x", Type::Float)?],
         ))
     }),
     Form::function("= EXP(x)", "The number e to a power.", |cx, args| {
         Ok(call(
-            "float_exponential",
+            routine::FLOAT_EXPONENTIAL,
             [cx.arg_as(args, "x", Type::Float)?],
         ))
     }),
@@ -67,7 +66,7 @@ pub const FORMS: &[Form] = &[
         "{DEGREE | RADIAN}",
         "Chooses the unit of the angles that are written below it.",
         |cx, args| {
-            cx.state::<InDegrees>().0 = args.has("DEGREE");
+            cx.state().in_degrees = args.has("DEGREE");
             Ok(())
         },
     ),
@@ -78,35 +77,8 @@ pub const FORMS: &[Form] = &[
     ),
 ];
 
-pub fn literal(value: f64) -> Expr {
-    constant(value as f32)
-}
-
-/// As in the runtime, what is too small becomes 0 and what is too large stays at the largest value.
-fn constant(value: f32) -> Expr {
-    let value = match value.abs() >= f32::MIN_POSITIVE {
-        true => value.clamp(f32::MIN, f32::MAX),
-        false => 0.0,
-    };
-    Expr::constant(Type::Float, value.to_bits())
-}
-
-fn known(value: &Expr) -> Option<f32> {
-    value.as_constant().map(|bits| f32::from_bits(bits as u32))
-}
-
-fn call(routine: &'static str, arguments: impl Into<Vec<Expr>>) -> Expr {
+fn call<const N: usize>(routine: Routine<N>, arguments: [Expr; N]) -> Expr {
     Expr::call(routine, arguments, Type::Float)
-}
-
-/// INT gives an INTEGER, but keeps all its bits where a wider value is wanted.
-pub fn at_full_width(value: Expr) -> Expr {
-    let is_floor =
-        |it: &Expr| matches!(&it.kind, ExprKind::Runtime(call) if call.name == "float_floor");
-    match value.kind {
-        ExprKind::Resize(whole) if value.ty == Type::Integer && is_floor(&whole) => *whole,
-        _ => value,
-    }
 }
 
 /// Converts between this type and another numeric one.
@@ -117,7 +89,7 @@ pub fn convert(cx: &mut Context, value: Expr, to: Type, span: Span) -> Result<Ex
     if to != Type::Float {
         let whole = match known(&value) {
             Some(value) => Expr::constant(Type::Long, value as i64),
-            None => Expr::call("float_to_long", [value], Type::Long),
+            None => Expr::call(routine::FLOAT_TO_LONG, [value], Type::Long),
         };
         return cx.convert(whole, to, span);
     }
@@ -131,10 +103,10 @@ pub fn convert(cx: &mut Context, value: Expr, to: Type, span: Span) -> Result<Ex
     };
     let routine = match (value.as_constant(), value.ty.size(), value.ty.is_signed()) {
         (Some(whole), ..) => return Ok(constant(whole as f32)),
-        (_, ..=2, true) => "float_from_integer",
-        (_, ..=2, false) => "float_from_word",
-        (.., true) => "float_from_long",
-        (.., false) => "float_from_dword",
+        (_, ..=2, true) => routine::FLOAT_FROM_INTEGER,
+        (_, ..=2, false) => routine::FLOAT_FROM_WORD,
+        (.., true) => routine::FLOAT_FROM_LONG,
+        (.., false) => routine::FLOAT_FROM_DWORD,
     };
     Ok(call(routine, [value]))
 }
@@ -147,13 +119,13 @@ pub fn binary(
     span: Span,
 ) -> Result<Expr> {
     use ast::BinaryOp::{Add, Divide, Multiply, Power, ShiftDivide, ShiftMultiply, Subtract};
-    let order = crate::sema::comparison(op);
+    let order = Comparison::of(op);
     let (routine, fold): (_, fn(f32, f32) -> f32) = match op {
-        Add => ("float_add", |a, b| a + b),
-        Subtract => ("float_subtract", |a, b| a - b),
-        Multiply | ShiftMultiply => ("float_multiply", |a, b| a * b),
-        Divide | ShiftDivide => ("float_divide", |a, b| a / b),
-        _ if order.is_some() || op == Power => ("float_power", |a, _| a),
+        Add => (routine::FLOAT_ADD, |a, b| a + b),
+        Subtract => (routine::FLOAT_SUBTRACT, |a, b| a - b),
+        Multiply | ShiftMultiply => (routine::FLOAT_MULTIPLY, |a, b| a * b),
+        Divide | ShiftDivide => (routine::FLOAT_DIVIDE, |a, b| a / b),
+        _ if order.is_some() || op == Power => (routine::FLOAT_POWER, |a, _| a),
         // MOD and the logical operators work on the whole parts.
         _ => {
             let left = cx.convert(left, Type::Long, span)?;
@@ -167,7 +139,7 @@ pub fn binary(
         (Some(order), ..) => compare(order, left, right),
         (_, Power, ..) => call(routine, [left, right]),
         (_, _, Some(left), Some(right)) => constant(fold(left, right)),
-        (_, Subtract, Some(0.0), _) => call("float_negate", [right]),
+        (_, Subtract, Some(0.0), _) => call(routine::FLOAT_NEGATE, [right]),
         (_, Multiply, _, Some(factor)) if let Some(power) = power_of_two(factor) => {
             scale(left, power)
         }
@@ -187,7 +159,7 @@ fn power_of_two(value: f32) -> Option<i64> {
 }
 
 fn scale(value: Expr, power: i64) -> Expr {
-    call("float_scale", [value, Expr::byte(power)])
+    call(routine::FLOAT_SCALE, [value, Expr::byte(power)])
 }
 
 /// Each value has one bit pattern, and those of values from 0 up are in the order of a LONG.
@@ -201,14 +173,14 @@ fn compare(order: Comparison, left: Expr, right: Expr) -> Expr {
         {
             left.to(Type::Long).compare(order, right.to(Type::Long))
         }
-        _ => Expr::call("float_compare", [left, right], Type::SignedByte).compare(order, 0),
+        _ => Expr::call(routine::FLOAT_COMPARE, [left, right], Type::SignedByte).compare(order, 0),
     }
 }
 
 /// The routines take right angles, so that those of whole degrees are exact.
-pub fn of_angle(cx: &mut Context, args: &Arguments, routine: &'static str) -> Result<Expr> {
+pub fn of_angle(cx: &mut Context, args: &Arguments, routine: Routine<1>) -> Result<Expr> {
     let angle = cx.arg_as(args, "angle", Type::Float)?;
-    let (op, unit) = match cx.state::<InDegrees>().0 {
+    let (op, unit) = match cx.state().in_degrees {
         true => (ast::BinaryOp::Divide, 90.0),
         false => (ast::BinaryOp::Multiply, FRAC_2_PI),
     };
@@ -223,12 +195,12 @@ fn square_root(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     if x.ty == Type::Float {
         return Ok(match known(&x) {
             Some(x) => constant(x.sqrt()),
-            None => call("float_square_root", [x]),
+            None => call(routine::FLOAT_SQUARE_ROOT, [x]),
         });
     }
     let (operand, routine, result) = match x.ty.size() {
-        ..=2 => (Type::Word, "word_square_root", Type::Byte),
-        _ => (Type::Dword, "dword_square_root", Type::Word),
+        ..=2 => (Type::Word, routine::WORD_SQUARE_ROOT, Type::Byte),
+        _ => (Type::Dword, routine::DWORD_SQUARE_ROOT, Type::Word),
     };
     let x = cx.convert(x, operand, args.span)?;
     Ok(match x.as_constant() {

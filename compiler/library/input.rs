@@ -24,7 +24,7 @@ pub const FORMS: &[Form] = &[
     Form::function(
         "= {ASCIICODE | ASCII CODE}",
         "The character code of the key that is down, or 0.",
-        |_, _| Ok(Expr::call("key_character", [], Type::Byte)),
+        |_, _| Ok(Expr::call(routine::KEY_CHARACTER, [], Type::Byte)),
     ),
     Form::function(
         "= {KEY STATE | KEYSTATE | KEY PRESSED}(key)",
@@ -34,7 +34,7 @@ pub const FORMS: &[Form] = &[
     Form::function(
         "= {KEY SHIFT | KEYSHIFT | SCAN SHIFT | SCANSHIFT}",
         "The sum of LEFT SHIFT, RIGHT SHIFT and CONTROL, for those that are down.",
-        |_, _| Ok(Expr::call("key_modifiers", [], Type::Byte)),
+        |_, _| Ok(Expr::call(routine::KEY_MODIFIERS, [], Type::Byte)),
     ),
     Form::function(
         "= {LEFT SHIFT | SHIFT LEFT | RIGHT SHIFT | SHIFT RIGHT | CAPSLOCK | CAPS LOCK | CONTROL | LEFT ALT | ALT LEFT | RIGHT ALT | ALT RIGHT}",
@@ -64,7 +64,7 @@ pub const FORMS: &[Form] = &[
         "Waits for a new key press or for fire; with RELEASE, until both are up again.",
         |cx, args| {
             let fire = fire_button(cx, args)?;
-            cx.call("wait_keys_up", []);
+            cx.call(routine::WAIT_KEYS_UP, []);
             wait_for(
                 cx,
                 args,
@@ -77,9 +77,9 @@ pub const FORMS: &[Form] = &[
         "{WAIT KEY [RELEASE] | DO NULL}",
         "Waits for a new key press; with RELEASE, until the key is up again.",
         |cx, args| {
-            cx.call("wait_key", []);
+            cx.call(routine::WAIT_KEY, []);
             if args.has("RELEASE") {
-                cx.call("wait_keys_up", []);
+                cx.call(routine::WAIT_KEYS_UP, []);
             }
             Ok(())
         },
@@ -97,7 +97,7 @@ pub const FORMS: &[Form] = &[
         "CLEAR KEY",
         "Forgets the keys that have not been read.",
         |cx, _| {
-            cx.call("key_clear", []);
+            cx.call(routine::KEY_CLEAR, []);
             Ok(())
         },
     ),
@@ -106,7 +106,7 @@ pub const FORMS: &[Form] = &[
         "Queues up to 63 characters as if they were typed.",
         |cx, args| {
             let text = cx.arg_as(args, "text", Type::String)?;
-            cx.call("key_put", [text]);
+            cx.call(routine::KEY_PUT.with_string(), [text]);
             Ok(())
         },
     ),
@@ -114,9 +114,9 @@ pub const FORMS: &[Form] = &[
         "KEY SPEED latency [MS | MILLISECONDS], delay [MS | MILLISECONDS], release [MS | MILLISECONDS]",
         "Sets, for the whole program, when a held key first repeats and how quickly.",
         |cx, args| {
-            repeat_time(cx, args, "latency", "KEY_LATENCY")?;
-            repeat_time(cx, args, "delay", "KEY_DELAY")?;
-            repeat_time(cx, args, "release", "KEY_RELEASE")
+            repeat_time(cx, args, "latency", setting::KEY_LATENCY)?;
+            repeat_time(cx, args, "delay", setting::KEY_DELAY)?;
+            repeat_time(cx, args, "release", setting::KEY_RELEASE)
         },
     ),
     Form::statement(
@@ -124,9 +124,9 @@ pub const FORMS: &[Form] = &[
         "Sets a time of auto-repeat: a held key repeats after LATENCY + RELEASE, and then every DELAY + RELEASE.",
         |cx, args| {
             let setting = match (args.has("LATENCY"), args.has("DELAY")) {
-                (true, _) => "KEY_LATENCY",
-                (_, true) => "KEY_DELAY",
-                _ => "KEY_RELEASE",
+                (true, _) => setting::KEY_LATENCY,
+                (_, true) => setting::KEY_DELAY,
+                _ => setting::KEY_RELEASE,
             };
             repeat_time(cx, args, "time", setting)
         },
@@ -136,7 +136,7 @@ pub const FORMS: &[Form] = &[
         "Sets the DELAY of auto-repeat to 255 minus the rate.",
         |cx, args| {
             let rate = cx.constant(args, "rate", 1..=255)?;
-            cx.setting("KEY_DELAY", 255 - rate as i32);
+            cx.setting(setting::KEY_DELAY, 255 - rate as i32);
             Ok(())
         },
     ),
@@ -230,9 +230,9 @@ pub const FORMS: &[Form] = &[
                     .to(Type::Integer)
             };
             Ok(if args.has("XPEN") {
-                read("VIC_LIGHT_PEN_X") * 2
+                read(symbol::VIC_LIGHT_PEN_X) * 2
             } else {
-                read("VIC_LIGHT_PEN_Y")
+                read(symbol::VIC_LIGHT_PEN_Y)
             })
         },
     ),
@@ -244,16 +244,16 @@ pub const FORMS: &[Form] = &[
 ];
 
 #[derive(Default)]
-struct Joysticks {
+pub struct Joysticks {
     has_compass_values: bool,
 }
 
 pub fn use_compass_values(cx: &mut Context, used: bool) {
-    cx.state::<Joysticks>().has_compass_values = used;
+    cx.state().joysticks.has_compass_values = used;
 }
 
 fn scan_code() -> Expr {
-    Place::runtime("key_scancode", Type::Byte).read()
+    Place::runtime(symbol::KEY_SCANCODE, Type::Byte).read()
 }
 
 fn named_key(_: &mut Context, args: &Arguments) -> Result<Expr> {
@@ -268,10 +268,10 @@ fn key_state(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let key = cx.arg_as(args, "key", Type::Byte)?;
     Ok(match key.as_constant() {
         Some(code @ 0..64) => {
-            let row = (Expr::symbol("key_matrix") + Expr::word(code / 8)).peek(Type::Byte);
+            let row = (Expr::symbol(symbol::KEY_MATRIX) + Expr::word(code / 8)).peek(Type::Byte);
             (row & Expr::byte(1 << (code % 8))).differs(0)
         }
-        _ => Expr::call("key_state", [key], Type::SignedByte),
+        _ => Expr::call(routine::KEY_STATE, [key], Type::SignedByte),
     })
 }
 
@@ -283,7 +283,7 @@ fn wait_for(cx: &mut Context, args: &Arguments, is_down: Expr) {
 }
 
 /// A time is in ticks unless a unit follows it.
-fn repeat_time(cx: &mut Context, args: &Arguments, name: &str, setting: &str) -> Result<()> {
+fn repeat_time(cx: &mut Context, args: &Arguments, name: &str, setting: Setting) -> Result<()> {
     let is_slot = |part: &ast::Part| matches!(part, ast::Part::Expr(slot, _) if *slot == name);
     let next = args.parts.iter().skip_while(|part| !is_slot(part)).nth(1);
     let in_milliseconds = matches!(next, Some(ast::Part::Word("MS" | "MILLISECONDS")));
@@ -306,7 +306,7 @@ fn switch_number(args: &Arguments) -> i64 {
 }
 
 fn read_port(port: Expr) -> Expr {
-    Expr::call("joystick_read", [port], Type::Byte)
+    Expr::call(routine::JOYSTICK_READ, [port], Type::Byte)
 }
 
 fn joystick(cx: &mut Context, args: &Arguments) -> Result<Expr> {
@@ -316,7 +316,7 @@ fn joystick(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 fn joy(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     const COMPASS: [u8; 16] = [0, 1, 5, 0, 7, 8, 6, 0, 3, 2, 4, 0, 0, 0, 0, 0];
     let switches = joystick(cx, args)?;
-    if !cx.state::<Joysticks>().has_compass_values {
+    if !cx.state().joysticks.has_compass_values {
         return Ok(switches);
     }
     let switches = cx.keep(switches);
@@ -338,12 +338,15 @@ fn trigger(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let button = cx.arg_or(args, "button", Expr::byte(0))?;
     let button = cx.keep(button);
     let port = (button.clone() >> 1) & 1;
-    let since_last = cx.compute(|cx| {
-        let latch = Place::memory(Expr::symbol("joystick_fired") + port.clone(), Type::Byte);
+    let since_last = cx.expression(|cx| {
+        let latch = Place::memory(
+            Expr::symbol(symbol::JOYSTICK_FIRED) + port.clone(),
+            Type::Byte,
+        );
         let fired = cx.keep(latch.read());
         cx.store(&latch, Expr::byte(0));
-        Ok(fired)
-    })?;
+        fired
+    });
     let now = read_port(port) & Expr::byte(FIRE);
     Ok(Expr::choose(button & 1, now, since_last).differs(0))
 }

@@ -46,7 +46,7 @@ pub const FORMS: &[Form] = &[
 ];
 
 fn register(offset: i64) -> Expr {
-    Expr::symbol("machine_registers") + offset
+    Expr::symbol(symbol::MACHINE_REGISTERS) + offset
 }
 
 fn channel(cx: &mut Context, args: &Arguments) -> Result<Channel> {
@@ -93,7 +93,7 @@ fn channel(cx: &mut Context, args: &Arguments) -> Result<Channel> {
 fn stacked(ty: Type, used: &mut i64) -> Vec<Expr> {
     let first = std::mem::replace(used, *used + i64::from(ty.size()));
     (first..*used)
-        .map(|at| Expr::symbol("machine_stack") + at)
+        .map(|at| Expr::symbol(symbol::MACHINE_STACK) + at)
         .collect()
 }
 
@@ -151,11 +151,11 @@ fn call(
     }
     cx.poke(register(FLAGS), flags);
     match (in_kernal, pushed.max(pulled)) {
-        (true, 0) => cx.call("call_kernal", [address]),
+        (true, 0) => cx.call(routine::CALL_KERNAL, [address]),
         (true, _) => return Err(error(cx.span(), "the KERNAL takes nothing on the stack")),
-        (false, 0) => cx.call("call_machine_code", [address]),
+        (false, 0) => cx.call(routine::CALL_MACHINE_CODE, [address]),
         (false, _) => cx.call(
-            "call_with_stack",
+            routine::CALL_WITH_STACK,
             [address, Expr::byte(pushed), Expr::byte(pulled)],
         ),
     }
@@ -171,14 +171,14 @@ fn sys(cx: &mut Context, args: &Arguments) -> Result<()> {
     {
         if cx.has_label(&name.text) {
             let label = cx.label(args, "address")?;
-            if cx.dialect.exec_as_goto {
+            if cx.rules().exec_as_goto {
                 cx.goto(label)
             } else {
                 super::faults::call(cx, label)
             }
             return Ok(());
         }
-        return cx.call_procedure(name, &[], cx.dialect.exec_as_goto);
+        return cx.call_procedure(name, &[], cx.rules().exec_as_goto);
     }
     let address = cx.arg_as(args, "address", Type::Word)?;
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
@@ -188,7 +188,7 @@ fn sys(cx: &mut Context, args: &Arguments) -> Result<()> {
     for output in args.groups("output") {
         outputs.push((
             channel(cx, output)?,
-            cx.target(output, "target", cx.dialect.defaults.variable)?,
+            cx.target(output, "target", cx.rules().defaults.variable)?,
         ));
     }
     let in_kernal = address
@@ -208,7 +208,7 @@ fn declare(cx: &mut Context, args: &Arguments) -> Result<()> {
             .type_in("type")
             .map(|ty| cx.named_type(ty))
             .transpose()?;
-        let ty = ty.unwrap_or(cx.dialect.defaults.variable);
+        let ty = ty.unwrap_or(cx.rules().defaults.variable);
         match ty.is_integer() || ty.is_handle() {
             true => Ok(cx.variable(&name.text, ty)),
             false => Err(error(
@@ -223,7 +223,7 @@ fn declare(cx: &mut Context, args: &Arguments) -> Result<()> {
         if parameter.name("value").is_none() {
             inputs.push((
                 channel,
-                cx.constant_integer(slot(parameter, "value")?)?.into(),
+                cx.constant(parameter, "value", i64::MIN..=i64::MAX)?.into(),
             ));
             continue;
         }
@@ -241,7 +241,7 @@ fn declare(cx: &mut Context, args: &Arguments) -> Result<()> {
         outputs.push((channel(cx, result)?, place.clone()));
         procedure.result = Some(place);
     }
-    let (entry, declaration) = (procedure.entry, cx.sources.snippet(args.span).to_owned());
+    let (entry, declaration) = (procedure.entry, cx.sources().snippet(args.span).to_owned());
     cx.add_procedure(name, procedure, declaration);
     cx.subroutine(entry, |cx| {
         call(cx, address, args.has("SYSTEM"), inputs, outputs)

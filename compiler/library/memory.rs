@@ -27,7 +27,7 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             let [from, to, size] =
                 ["from", "to", "size"].map(|name| cx.arg_as(args, name, Type::Word));
-            cx.call("move_memory", [from?, to?, size?]);
+            cx.call(routine::MOVE_MEMORY, [from?, to?, size?]);
             Ok(())
         },
     ),
@@ -77,7 +77,11 @@ fn address(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     if let Some(array) = cx.whole_array(written)? {
         return Ok(Expr::address(Symbol::Object(array.object)));
     }
-    let place = cx.place(written, cx.dialect.defaults.variable)?;
+    let place = cx.place_for(
+        written,
+        cx.rules().defaults.variable,
+        crate::sema::Usage::Lend,
+    )?;
     match place.ty {
         Type::String => {
             let diagnostic = Diagnostic::error(written.span, "a string has no fixed address");

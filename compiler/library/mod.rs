@@ -2,57 +2,66 @@
 //!
 //! A [`Form`] puts a signature (see `syntax::signature`), a summary and a handler side by side.
 //! Handlers run in source order while the program is checked, and expand their form into the typed
-//! tree: `sema::arguments` reads what was written, `sema::fold` builds values and `sema::emit`
-//! adds statements.
+//! tree: `arguments` reads what was written, `tree::fold` builds values and `tree::Emit` adds
+//! statements. `sema::interface` lists all else that they may ask.
 //!
 //! ```text
 //! Form::statement("BORDER colour", "Sets the colour of the border.", |cx, args| {
 //!     let colour = cx.arg_as(args, "colour", Type::Byte)?;
-//!     cx.poke(Expr::symbol("VIC_BORDER"), colour);
+//!     cx.poke(Expr::symbol(symbol::VIC_BORDER), colour);
 //!     Ok(())
 //! })
 //! ```
 
+mod arguments;
 mod arithmetic;
-pub mod arrays;
-pub mod banks;
+mod arrays;
+mod banks;
 mod control;
-pub mod data;
-pub mod drawing;
-pub mod faults;
-pub mod float;
-pub mod input;
+mod data;
+mod drawing;
+mod faults;
+mod float;
+mod hooks;
+mod input;
 mod machine_code;
 mod memory;
-pub mod number;
+mod number;
 mod options;
-pub mod pictures;
-pub mod random;
-pub mod raster;
-pub mod screen;
-pub mod sound;
-pub mod sprites;
-pub mod storage;
-pub mod strings;
-pub mod tasks;
-pub mod text;
-pub mod tiles;
-pub mod time;
+mod pictures;
+mod random;
+mod raster;
+mod screen;
+mod sound;
+mod sprites;
+mod state;
+mod storage;
+mod strings;
+mod tasks;
+mod text;
+mod tiles;
+mod time;
 mod unsupported;
 
 use std::sync::LazyLock;
 
-use crate::sema::{Context, Failure, Result, error};
+use crate::sema::{self, Result};
 use crate::syntax::Dialect;
-use crate::syntax::ast::{Arguments, Part, Phrase};
+use crate::syntax::ast::Arguments;
 use crate::tree::Expr;
+pub use state::State;
+
+pub type Context<'c, 'a> = sema::Context<'c, 'a, State>;
 
 /// What every topic imports.
-pub mod prelude {
-    pub use super::Form;
-    pub use crate::sema::{Context, Result, Type, error, slot};
+mod prelude {
+    pub use super::arguments::slot;
+    pub use super::state::Resource;
+    pub use super::{Context, Form};
+    pub(crate) use crate::abi::{self, Routine, Setting, routine, setting, symbol};
+    pub use crate::sema::{Result, error};
     pub use crate::syntax::ast::{self, Arguments};
-    pub use crate::tree::{Expr, Object, Place, Symbol};
+    pub use crate::tree::{Comparison, Emit, Expr, Object, Place, Symbol, Type};
 }
 
 #[derive(Clone, Copy)]
@@ -151,15 +160,3 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
 /// What the parser knows of the forms.
 pub static DIALECT: LazyLock<Dialect> =
     LazyLock::new(|| Dialect::new(FORMS.iter().map(|form| form.signature)));
-
-/// The error for a form that has no handler.
-pub fn refusal(phrase: &Phrase) -> Failure {
-    let Arguments { parts, span } = &phrase.arguments;
-    let words = parts.iter().map_while(|part| match part {
-        Part::Word(word) if word.starts_with(char::is_alphabetic) => Some((*word).to_owned()),
-        Part::Group(_, group) => Some(group.words()),
-        _ => None,
-    });
-    let name = words.collect::<Vec<_>>().join(" ");
-    error(*span, format!("ugb64 does not support {}", name.trim()))
-}

@@ -8,32 +8,14 @@ use crate::source::Span;
 /// The most bytes whose digits and sign fit in a string.
 const WIDEST: i64 = 100;
 
-struct Sizes {
-    current: u16,
-    widest: u16,
-}
-
-impl Default for Sizes {
-    fn default() -> Self {
-        let size = Type::Long.size();
-        Self {
-            current: size,
-            widest: size,
-        }
-    }
-}
-
 pub const FORMS: &[Form] = &[
     Form::statement(
         "DEFINE NUMBER BYTES size",
         "Sets the size of each NUMBER that is declared below.",
         |cx, args| {
             let size = cx.constant(args, "size", 4..=WIDEST)? as u16;
-            let sizes = cx.state::<Sizes>();
-            sizes.current = size;
-            sizes.widest = sizes.widest.max(size);
-            let widest = sizes.widest;
-            cx.setting("NUMBER_SIZE", widest.into());
+            cx.rules_mut().number_size = size;
+            cx.setting_at_least(setting::NUMBER_SIZE, size.into());
             Ok(())
         },
     ),
@@ -43,11 +25,6 @@ pub const FORMS: &[Form] = &[
         |cx, args| cx.constant(args, "count", 1..=0xffff).map(drop),
     ),
 ];
-
-/// The bytes in a NUMBER that is declared at this point of the program.
-pub fn size(cx: &mut Context) -> u16 {
-    cx.state::<Sizes>().current
-}
 
 /// Converts between this type and another numeric one.
 pub fn convert(cx: &mut Context, value: Expr, to: Type, span: Span) -> Result<Expr> {
@@ -68,14 +45,14 @@ pub fn binary(
 ) -> Result<Expr> {
     use ast::BinaryOp::{Add, Divide, Modulo, Multiply, ShiftDivide, ShiftMultiply, Subtract};
     let ty = Type::Number(left.ty.size().max(right.ty.size()));
-    let order = crate::sema::comparison(op);
+    let order = Comparison::of(op);
     let routine = match op {
-        Add => "number_add",
-        Subtract => "number_subtract",
-        Multiply | ShiftMultiply => "number_multiply",
-        Divide | ShiftDivide => "number_divide",
-        Modulo => "number_remainder",
-        _ if order.is_some() => "number_compare",
+        Add => routine::NUMBER_ADD,
+        Subtract => routine::NUMBER_SUBTRACT,
+        Multiply | ShiftMultiply => routine::NUMBER_MULTIPLY,
+        Divide | ShiftDivide => routine::NUMBER_DIVIDE,
+        Modulo => routine::NUMBER_REMAINDER,
+        _ if order.is_some() => routine::NUMBER_COMPARE,
         _ => {
             return Err(error(
                 span,
@@ -85,7 +62,7 @@ pub fn binary(
     };
     let left = cx.snapshot(left)?;
     load(cx, right, span)?;
-    cx.call("number_make_second", []);
+    cx.call(routine::NUMBER_MAKE_SECOND, []);
     load(cx, left, span)?;
     if let Some(order) = order {
         let sign = cx.keep(Expr::call(routine, [], Type::SignedByte));
@@ -97,7 +74,10 @@ pub fn binary(
 
 pub fn decimal(cx: &mut Context, value: Expr) -> Result<Expr> {
     let place = in_memory(cx, value)?;
-    Ok(strings::appended("append_big_number", extent(cx, &place)))
+    Ok(strings::appended(
+        routine::APPEND_BIG_NUMBER,
+        extent(cx, &place),
+    ))
 }
 
 fn in_memory(cx: &mut Context, value: Expr) -> Result<Place> {
@@ -116,18 +96,18 @@ fn extent(cx: &Context, place: &Place) -> [Expr; 2] {
 fn load(cx: &mut Context, value: Expr, span: Span) -> Result<()> {
     if let Type::Number(_) = value.ty {
         let place = in_memory(cx, value)?;
-        cx.call("number_load", extent(cx, &place));
+        cx.call(routine::NUMBER_LOAD, extent(cx, &place));
     } else {
         let is_unsigned = value.ty == Type::Dword;
         let value = cx.convert(value, Type::Long, span)?;
         let sign_mask = Expr::byte(if is_unsigned { 0 } else { 0x80 });
-        cx.call("number_from_long", [value, sign_mask]);
+        cx.call(routine::NUMBER_FROM_LONG, [value, sign_mask]);
     }
     Ok(())
 }
 
 fn result(cx: &mut Context, ty: Type) -> Expr {
     let place = cx.variable("temporary", ty);
-    cx.call("number_store", extent(cx, &place));
+    cx.call(routine::NUMBER_STORE, extent(cx, &place));
     place.read()
 }

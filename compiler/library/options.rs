@@ -7,7 +7,7 @@ pub const FORMS: &[Form] = &[
         "OPTION EXPLICIT [ON | OFF]",
         "Requires a DIM for every variable, or lifts that rule.",
         |cx, args| {
-            cx.dialect.explicit = !args.has("OFF");
+            cx.rules_mut().explicit = !args.has("OFF");
             Ok(())
         },
     ),
@@ -18,7 +18,7 @@ pub const FORMS: &[Form] = &[
             let written = args
                 .type_in("type")
                 .ok_or_else(|| error(args.span, "the type is missing"))?;
-            cx.dialect.defaults.variable = cx.named_type(written)?;
+            cx.rules_mut().defaults.variable = cx.named_type(written)?;
             Ok(())
         },
     ),
@@ -26,7 +26,7 @@ pub const FORMS: &[Form] = &[
         "OPTION TYPE {NARROW | WIDE}",
         "Gives each literal the smallest type that holds it, or at least the default type.",
         |cx, args| {
-            cx.dialect.defaults.narrow = args.has("NARROW");
+            cx.rules_mut().defaults.narrow = args.has("NARROW");
             Ok(())
         },
     ),
@@ -34,7 +34,7 @@ pub const FORMS: &[Form] = &[
         "OPTION TYPE {SIGNED | UNSIGNED}",
         "Sets whether narrow literals that are not negative have signed types.",
         |cx, args| {
-            cx.dialect.defaults.unsigned = args.has("UNSIGNED");
+            cx.rules_mut().defaults.unsigned = args.has("UNSIGNED");
             Ok(())
         },
     ),
@@ -42,7 +42,8 @@ pub const FORMS: &[Form] = &[
         "OPTION ARRAY SIZE size",
         "Sets the size of arrays that are used without DIM; the usual size is 10.",
         |cx, args| {
-            cx.dialect.implicit_array_size = Some(cx.constant(args, "size", 1..=0xffff)? as u32);
+            cx.rules_mut().implicit_array_size =
+                Some(cx.constant(args, "size", 1..=0xffff)? as u32);
             Ok(())
         },
     ),
@@ -50,7 +51,7 @@ pub const FORMS: &[Form] = &[
         "OPTION ARRAY CHECK",
         "Stops the program at an index out of range, as `--checked` does.",
         |cx, _| {
-            cx.dialect.check_indices = true;
+            cx.rules_mut().check_indices = true;
             Ok(())
         },
     ),
@@ -58,7 +59,7 @@ pub const FORMS: &[Form] = &[
         "OPTION CALL AS {GOSUB | GOTO}",
         "Sets whether CALL comes back, or only jumps as in Simons' BASIC.",
         |cx, args| {
-            cx.dialect.call_as_goto = args.has("GOTO");
+            cx.rules_mut().call_as_goto = args.has("GOTO");
             Ok(())
         },
     ),
@@ -66,7 +67,7 @@ pub const FORMS: &[Form] = &[
         "OPTION EXEC AS {GOSUB | GOTO}",
         "Sets whether EXEC of a procedure comes back.",
         |cx, args| {
-            cx.dialect.exec_as_goto = args.has("GOTO");
+            cx.rules_mut().exec_as_goto = args.has("GOTO");
             Ok(())
         },
     ),
@@ -74,7 +75,7 @@ pub const FORMS: &[Form] = &[
         "OPTION FINAL {HALT | RETURN}",
         "Sets whether the program stops after its last line, or goes back to a fresh BASIC.",
         |cx, args| {
-            cx.dialect.final_return = args.has("RETURN");
+            cx.rules_mut().final_return = args.has("RETURN");
             Ok(())
         },
     ),
@@ -82,8 +83,8 @@ pub const FORMS: &[Form] = &[
         "OPTION DIALECT {UGBASIC | TSB | ATARI [BASIC]}",
         "Clears the screen, and sets the options that suit programs from Simons' BASIC (TSB) or the usual ones.",
         |cx, args| {
-            cx.dialect.call_as_goto = args.has("TSB");
-            cx.dialect.exec_as_goto = false;
+            cx.rules_mut().call_as_goto = args.has("TSB");
+            cx.rules_mut().exec_as_goto = false;
             super::drawing::use_simons_basic(cx, args.has("TSB"));
             super::input::use_compass_values(cx, args.has("TSB"));
             super::text::centre_without_newline(cx, args.has("TSB"));

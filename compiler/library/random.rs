@@ -5,10 +5,6 @@ use crate::sema::typing;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprKind, PlaceKind};
 
-/// Whether some RANDOMIZE asks for numbers that differ from run to run.
-#[derive(Default)]
-struct WantsNoise(bool);
-
 pub const FORMS: &[Form] = &[
     Form::statement(
         "RANDOMIZE [seed]",
@@ -59,11 +55,11 @@ pub const FORMS: &[Form] = &[
 
 fn randomize(cx: &mut Context, args: &Arguments) -> Result<()> {
     let seed = cx.optional(args, "seed", Type::Dword)?;
-    let noise = &mut cx.state::<WantsNoise>().0;
+    let noise = &mut cx.state().wants_noise;
     *noise |= seed.as_ref().is_none_or(reads_the_machine);
     let noise = *noise;
-    cx.setting("RANDOM_NOISE", noise.into());
-    cx.call("random_seed", [seed.unwrap_or(Expr::byte(0))]);
+    cx.setting(setting::RANDOM_NOISE, noise.into());
+    cx.call(routine::RANDOM_SEED, [seed.unwrap_or(Expr::byte(0))]);
     Ok(())
 }
 
@@ -74,7 +70,7 @@ fn reads_the_machine(value: &Expr) -> bool {
 }
 
 pub fn any(ty: Type) -> Expr {
-    let byte = |at: u32| Expr::call("random_byte", [], ty.unsigned()) << (8 * at);
+    let byte = |at: u32| Expr::call(routine::RANDOM_BYTE, [], ty.unsigned()) << (8 * at);
     (1..ty.size().into())
         .fold(byte(0), |low, at| low | byte(at))
         .to(ty)
@@ -87,8 +83,8 @@ pub fn below(cx: &mut Context, limit: Expr) -> Expr {
     let narrow = known.map_or(ty.unsigned(), |limit| typing::narrowest(limit - 1));
     match (known, narrow) {
         (Some(limit), _) if limit.count_ones() == 1 => any(narrow) & (limit - 1),
-        (_, Type::Byte) => Expr::call("random_below_byte", [limit], narrow),
-        (_, Type::Word) => Expr::call("random_below_word", [limit], narrow),
+        (_, Type::Byte) => Expr::call(routine::RANDOM_BELOW_BYTE, [limit], narrow),
+        (_, Type::Word) => Expr::call(routine::RANDOM_BELOW_WORD, [limit], narrow),
         _ => {
             let limit = cx.keep(limit.to(narrow));
             Expr::choose(limit.clone(), any(narrow) % limit, 0)
@@ -98,6 +94,6 @@ pub fn below(cx: &mut Context, limit: Expr) -> Expr {
 }
 
 fn fraction(cx: &mut Context) -> Result<Expr> {
-    let scale = super::float::literal(1.0 / 65536.0);
+    let scale = crate::tree::float::literal(1.0 / 65536.0);
     cx.operate(BinaryOp::Multiply, any(Type::Word), scale, cx.span())
 }

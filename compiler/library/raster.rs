@@ -16,7 +16,7 @@ pub const FORMS: &[Form] = &[
     Form::function(
         "= RASTER LINE",
         "The line that the beam is on, from 0 to 311.",
-        |_, _| Ok(Expr::call("raster_line", [], Type::Word)),
+        |_, _| Ok(Expr::call(routine::RASTER_LINE, [], Type::Word)),
     ),
     Form::statement(
         "[NEXT] RASTER {AT line WITH handler:label | handler:label AT line}",
@@ -70,9 +70,10 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             open_list(cx)?;
             let register = match args.has("BORDER") {
-                true => Expr::symbol("VIC_BORDER"),
+                true => Expr::symbol(symbol::VIC_BORDER),
                 false => {
-                    Expr::symbol("VIC_BACKGROUND") + (cx.arg_or(args, "index", Expr::byte(0))? & 3)
+                    Expr::symbol(symbol::VIC_BACKGROUND)
+                        + (cx.arg_or(args, "index", Expr::byte(0))? & 3)
                 }
             };
             let colour = cx.arg_as(args, "colour", Type::Byte)?;
@@ -103,7 +104,7 @@ pub const FORMS: &[Form] = &[
 ];
 
 #[derive(Default)]
-struct Copper {
+pub struct Copper {
     /// Where each list starts, by name.
     lists: BTreeMap<String, Label>,
     open: Option<OpenList>,
@@ -118,14 +119,17 @@ struct OpenList {
 }
 
 fn interrupt_at(cx: &mut Context, handler: Label, line: Expr) {
-    cx.call("raster_at", [Expr::address(Symbol::Handler(handler)), line]);
+    cx.call(
+        routine::RASTER_AT,
+        [Expr::address(Symbol::Handler(handler)), line],
+    );
 }
 
 /// Ends one subroutine of a list.
 fn hand_over(cx: &mut Context, handler: Label, line: i64) {
     match u8::try_from(line) {
         Ok(line) => cx.call(
-            "raster_next",
+            routine::RASTER_NEXT,
             [Expr::address(Symbol::Handler(handler)), Expr::byte(line)],
         ),
         Err(_) => interrupt_at(cx, handler, Expr::word(line)),
@@ -134,7 +138,7 @@ fn hand_over(cx: &mut Context, handler: Label, line: i64) {
 }
 
 fn open_list(cx: &mut Context) -> Result<OpenList> {
-    let open = cx.state::<Copper>().open;
+    let open = cx.state().copper.open;
     open.ok_or_else(|| {
         error(
             cx.span(),
@@ -153,7 +157,7 @@ fn list_name(cx: &mut Context, args: &Arguments) -> Result<String> {
 fn begin_list(cx: &mut Context, args: &Arguments) -> Result<()> {
     let (name, span) = (list_name(cx, args)?, cx.span());
     let (start, after) = (cx.named_label("copper"), cx.new_label());
-    let copper = cx.state::<Copper>();
+    let copper = &mut cx.state().copper;
     if copper.open.is_some() {
         return Err(error(span, "a copper list cannot be inside another"));
     }
@@ -169,7 +173,7 @@ fn begin_list(cx: &mut Context, args: &Arguments) -> Result<()> {
     }
     cx.goto(after);
     cx.place_label(start);
-    cx.later(move |cx| match cx.state::<Copper>().open {
+    cx.later(move |cx| match cx.state().copper.open {
         Some(open) if open.span == span => Err(error(span, "this BEGIN COPPER has no END COPPER")),
         _ => Ok(()),
     });
@@ -183,14 +187,14 @@ fn end_list(cx: &mut Context, _: &Arguments) -> Result<()> {
     let list = open_list(cx)?;
     hand_over(cx, list.start, 0);
     cx.place_label(list.after);
-    cx.state::<Copper>().open = None;
+    cx.state().copper.open = None;
     Ok(())
 }
 
 fn use_list(cx: &mut Context, args: &Arguments) -> Result<()> {
     let (name, span) = (list_name(cx, args)?, cx.span());
     cx.later(move |cx| {
-        let start = cx.state::<Copper>().lists.get(&name).copied();
+        let start = cx.state().copper.lists.get(&name).copied();
         let start = start
             .ok_or_else(|| error(span, format!("there is no copper list named \"{name}\"")))?;
         interrupt_at(cx, start, Expr::word(0));
@@ -211,9 +215,9 @@ fn wait_line(cx: &mut Context, args: &Arguments) -> Result<()> {
         hand_over(cx, next, line - 1);
         cx.place_label(next);
     }
-    let lead = Place::runtime("VIC_RASTER", Type::Byte).read() - Expr::byte(line);
+    let lead = Place::runtime(symbol::VIC_RASTER, Type::Byte).read() - Expr::byte(line);
     cx.repeat_while(lead.to(Type::SignedByte).below(0), |_| ());
-    cx.state::<Copper>().open = Some(OpenList { line, ..list });
+    cx.state().copper.open = Some(OpenList { line, ..list });
     Ok(())
 }
 

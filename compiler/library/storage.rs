@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::assets::disk::{Disk, DiskFile, drive_name};
-use crate::library::arrays;
 use crate::library::prelude::*;
 use crate::source::Span;
 use crate::tree::Placed;
@@ -31,7 +30,7 @@ pub const FORMS: &[Form] = &[
         "{END STORAGE | ENDSTORAGE}",
         "Ends the list of files for a disk.",
         |cx, _| {
-            let opened = cx.state::<Storage>().opened_at.take();
+            let opened = cx.state().storage.opened_at.take();
             opened
                 .map(drop)
                 .ok_or_else(|| error(cx.span(), "this END STORAGE has no STORAGE"))
@@ -71,7 +70,10 @@ pub const FORMS: &[Form] = &[
             let address = cx.arg_or(args, "address", Expr::word(0))?;
             let size = cx.arg_or(args, "size", Expr::word(u16::MAX))?;
             let offset = cx.arg_or(args, "offset", Expr::word(0))?;
-            cx.call("disk_load", [name, address, size, offset]);
+            cx.call(
+                routine::DISK_LOAD.with_string(),
+                [name, address, size, offset],
+            );
             Ok(())
         },
     ),
@@ -89,7 +91,7 @@ pub const FORMS: &[Form] = &[
             let name = cx.arg_as(args, "name", Type::String)?;
             let address = cx.arg_as(args, "address", Type::Word)?;
             let size = cx.arg_as(args, "size", Type::Word)?;
-            cx.call("disk_save", [name, address, size]);
+            cx.call(routine::DISK_SAVE.with_string(), [name, address, size]);
             Ok(())
         },
     ),
@@ -98,9 +100,9 @@ pub const FORMS: &[Form] = &[
         "How the last such statement went: 0 for well, 4 for no such file, 5 for no drive, 9 for an address that cannot be used.",
         |_, args| {
             let variable = if args.has("DLOAD") {
-                "disk_load_error"
+                symbol::DISK_LOAD_ERROR
             } else {
-                "disk_save_error"
+                symbol::DISK_SAVE_ERROR
             };
             Ok(Place::runtime(variable, Type::Byte).read())
         },
@@ -110,7 +112,7 @@ pub const FORMS: &[Form] = &[
         "Loads another compiled program from disk and starts it; if that fails, sets DLOAD ERROR and goes on.",
         |cx, args| {
             let name = cx.arg_as(args, "name", Type::String)?;
-            cx.call("disk_chain", [name]);
+            cx.call(routine::DISK_CHAIN.with_string(), [name]);
             Ok(())
         },
     ),
@@ -124,15 +126,15 @@ pub const FORMS: &[Form] = &[
         "Leaves the memory from $0900 up to an address free for the program's own use.",
         |cx, args| {
             let address = cx.constant(args, "address", 0..=0xBFFF)?;
-            cx.setting("PROGRAM_START", address.max(0x0900) as i32);
-            cx.require("below_program");
+            cx.setting(setting::PROGRAM_START, address.max(0x0900) as i32);
+            cx.require(symbol::BELOW_PROGRAM);
             Ok(())
         },
     ),
 ];
 
 #[derive(Default)]
-struct Storage {
+pub struct Storage {
     /// Where the open STORAGE block starts.
     opened_at: Option<Span>,
     /// The files that LOAD has read, by alias or else by path, and by fixed address.
@@ -158,7 +160,7 @@ fn without_folder(path: &str) -> &str {
 fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let address = cx.optional_constant(args, "address", 0..=0xFFFF)?;
     let key = (known_as(cx, args)?, address);
-    if let Some(buffer) = cx.state::<Storage>().loaded.get(&key) {
+    if let Some(buffer) = cx.state().storage.loaded.get(&key) {
         return Ok(buffer.clone());
     }
     let asset = cx.asset(args, "path")?;
@@ -170,7 +172,7 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         }
         None => cx.buffer(Object::asset(asset.name, &asset.bytes)),
     };
-    cx.state::<Storage>().loaded.insert(key, buffer.clone());
+    cx.state().storage.loaded.insert(key, buffer.clone());
     Ok(buffer)
 }
 
@@ -188,7 +190,7 @@ fn check_size(bytes: &[u8], span: Span) -> Result<()> {
 /// Has bytes at a fixed address when the program starts.
 pub fn place(cx: &mut Context, name: String, address: u16, bytes: Vec<u8>) {
     let span = cx.span();
-    cx.program.placed.push(Placed {
+    cx.program_mut().placed.push(Placed {
         name,
         address,
         bytes,
@@ -198,10 +200,10 @@ pub fn place(cx: &mut Context, name: String, address: u16, bytes: Vec<u8>) {
 
 fn begin_disk(cx: &mut Context, args: &Arguments) -> Result<()> {
     let span = cx.span();
-    if cx.state::<Storage>().opened_at.replace(span).is_some() {
+    if cx.state().storage.opened_at.replace(span).is_some() {
         return Err(error(span, "the STORAGE above has no END STORAGE"));
     }
-    cx.later(move |cx| match cx.state::<Storage>().opened_at {
+    cx.later(move |cx| match cx.state().storage.opened_at {
         Some(open) if open == span => Err(error(span, "this STORAGE has no END STORAGE")),
         _ => Ok(()),
     });
@@ -216,7 +218,7 @@ fn begin_disk(cx: &mut Context, args: &Arguments) -> Result<()> {
             .unwrap_or_default();
         format!("{}.d64", stem.to_string_lossy())
     });
-    cx.program.disks.push(Disk {
+    cx.program_mut().disks.push(Disk {
         title,
         file_name,
         files: Vec::new(),
@@ -228,9 +230,9 @@ fn begin_disk(cx: &mut Context, args: &Arguments) -> Result<()> {
 pub fn store(cx: &mut Context, args: &Arguments, bytes: Vec<u8>) -> Result<()> {
     let (written, span) = (known_as(cx, args)?, cx.span());
     let name = drive_name(without_folder(&written));
-    let is_open = cx.state::<Storage>().opened_at.is_some();
-    let is_first = cx.program.disks.len() == 1;
-    let disk = cx.program.disks.last_mut().filter(|_| is_open);
+    let is_open = cx.state().storage.opened_at.is_some();
+    let is_first = cx.program().disks.len() == 1;
+    let disk = cx.program_mut().disks.last_mut().filter(|_| is_open);
     let disk = disk.ok_or_else(|| error(span, "this belongs between STORAGE and END STORAGE"))?;
     if name.is_empty() || !written.is_ascii() || name.iter().any(|letter| b",*?=".contains(letter))
     {
@@ -252,7 +254,7 @@ pub fn store(cx: &mut Context, args: &Arguments, bytes: Vec<u8>) -> Result<()> {
 fn file_size(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let written = cx.text(args, "name")?;
     let name = drive_name(&written);
-    let mut files = cx.program.disks.iter().flat_map(|disk| &disk.files);
+    let mut files = cx.program().disks.iter().flat_map(|disk| &disk.files);
     match files
         .find(|file| file.name == name)
         .map(|file| file.bytes.len())
@@ -268,7 +270,7 @@ fn file_size(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 fn packed_numbers(cx: &mut Context, args: &Arguments, ty: Type) -> Result<Vec<u8>> {
     let (path, span) = (cx.text(args, "path")?, cx.span());
     let mut bytes = Vec::new();
-    for number in arrays::numbers_in_file(cx, &path, span)? {
+    for number in cx.numbers_in_file(&path, span)? {
         let number = number
             .as_constant()
             .filter(|value| number.ty.is_integer() && ty.is_integer() && ty.has_room_for(*value));

@@ -5,7 +5,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::arrays;
 use super::prelude::*;
 use crate::sema::LoopKind;
 use crate::source::Diagnostic;
@@ -21,7 +20,7 @@ const WAITING: i64 = 3;
 const RUNNING: i64 = 4;
 
 #[derive(Default)]
-struct Tasks {
+pub struct Tasks {
     limit: Option<u32>,
     tables: Option<Tables>,
     /// Where a task may start or carry on.
@@ -57,11 +56,14 @@ pub const FORMS: &[Form] = &[
         |cx, args| match args.get("handle") {
             None => spawn_call(cx, args).map(drop),
             Some(handle) => match cx.whole_array(handle)? {
-                Some(array) => arrays::for_each(cx, array.count(), |cx, index| {
+                Some(array) => cx.for_each(array.count(), |cx, index| {
                     spawn_call(cx, args).and_then(|task| cx.assign(&array.at(index), task))
                 }),
                 None => {
-                    let (task, handle) = (spawn_call(cx, args)?, cx.place(handle, Type::Byte)?);
+                    let (task, handle) = (
+                        spawn_call(cx, args)?,
+                        cx.place_for(handle, Type::Byte, crate::sema::Usage::Lend)?,
+                    );
                     cx.assign(&handle, task)
                 }
             },
@@ -96,9 +98,9 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             for task in args.all("task") {
                 match cx.whole_array(task)? {
-                    Some(array) => arrays::for_each(cx, array.count(), |cx, index| {
-                        kill(cx, array.at(index).read())
-                    }),
+                    Some(array) => {
+                        cx.for_each(array.count(), |cx, index| kill(cx, array.at(index).read()))
+                    }
                     None => cx.value_as(task, Type::Byte).map(|task| kill(cx, task))?,
                 }
             }
@@ -131,7 +133,7 @@ pub const FORMS: &[Form] = &[
     Form::statement("YIELD", "Ends this task's turn.", |cx, args| {
         if !cx.in_task() {
             cx.warn(args.span, "YIELD does nothing outside a parallel procedure");
-        } else if cx.dialect.forbid_yield {
+        } else if cx.rules().forbid_yield {
             return Err(error(
                 args.span,
                 "a task cannot yield between FORBID and ALLOW",
@@ -144,7 +146,7 @@ pub const FORMS: &[Form] = &[
         "{FORBID | ALLOW}",
         "Stops the loops that follow from yielding, or lets them yield again.",
         |cx, args| {
-            cx.dialect.forbid_yield = args.has("FORBID");
+            cx.rules_mut().forbid_yield = args.has("FORBID");
             Ok(())
         },
     ),
@@ -194,7 +196,7 @@ pub const FORMS: &[Form] = &[
         "DEFINE TASK COUNT count",
         "Sets how many tasks there may be at once; the usual number is 16.",
         |cx, args| {
-            cx.state::<Tasks>().limit = Some(cx.constant(args, "count", 1..=255)? as u32);
+            cx.state().tasks.limit = Some(cx.constant(args, "count", 1..=255)? as u32);
             Ok(())
         },
     ),
@@ -209,7 +211,10 @@ pub const FORMS: &[Form] = &[
     Form::statement(
         "END GAMELOOP",
         "Gives every task a turn, waits for the next frame and repeats the loop.",
-        |cx, _| end_game_loop(cx),
+        |cx, _| {
+            end_of_frame(cx);
+            cx.end_loop(LoopKind::Game, None)
+        },
     ),
 ];
 
@@ -218,19 +223,18 @@ fn task(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     Ok(cx.keep(task))
 }
 
-pub fn end_game_loop(cx: &mut Context) -> Result<()> {
-    if !cx.dialect.forbid_yield {
+pub fn end_of_frame(cx: &mut Context) {
+    if !cx.rules().forbid_yield {
         run_any(cx, |cx, run_all| cx.gosub(run_all));
     }
-    cx.call("wait_vertical_blank", []);
+    cx.call(routine::WAIT_VERTICAL_BLANK, []);
     super::screen::end_of_frame(cx);
-    cx.end_loop(LoopKind::Game, None)
 }
 
 /// Writes code that calls the scheduler, if the program turns out to have tasks.
 fn run_any(cx: &mut Context, write: fn(&mut Context, Label)) {
     cx.later(move |cx| {
-        let tasks = cx.state::<Tasks>();
+        let tasks = &mut cx.state().tasks;
         if let Some(tables) = tasks.tables.clone().filter(|_| !tasks.points.is_empty()) {
             write(cx, tables.run_all);
         }
@@ -246,7 +250,7 @@ pub fn run_for_ever(cx: &mut Context) {
 }
 
 pub fn limit(cx: &mut Context) -> u32 {
-    cx.state::<Tasks>().limit.unwrap_or(USUAL_LIMIT)
+    cx.state().tasks.limit.unwrap_or(USUAL_LIMIT)
 }
 
 pub fn current(cx: &mut Context) -> Expr {
@@ -261,12 +265,12 @@ pub fn private_variable(cx: &mut Context, name: &str, ty: Type) -> Place {
 
 fn per_task(cx: &mut Context, name: &str, ty: Type) -> ObjectId {
     let array = cx.object(Object::zeroed(name, ty.size(), 0));
-    cx.state::<Tasks>().arrays.push(array);
+    cx.state().tasks.arrays.push(array);
     array
 }
 
 fn tables(cx: &mut Context) -> Tables {
-    if let Some(tables) = &cx.state::<Tasks>().tables {
+    if let Some(tables) = &cx.state().tasks.tables {
         return tables.clone();
     }
     let tables = Tables {
@@ -279,7 +283,7 @@ fn tables(cx: &mut Context) -> Tables {
         allocated: cx.variable("new_task", Type::Byte),
         run_all: cx.named_label("run_parallel"),
     };
-    cx.state::<Tasks>().tables = Some(tables.clone());
+    cx.state().tasks.tables = Some(tables.clone());
     let scheduled = tables.clone();
     cx.at_start(|cx| {
         cx.later(move |cx| {
@@ -292,7 +296,7 @@ fn tables(cx: &mut Context) -> Tables {
 
 fn point_type(cx: &mut Context) -> Type {
     Type::integer(
-        if cx.state::<Tasks>().points.len() > 256 {
+        if cx.state().tasks.points.len() > 256 {
             2
         } else {
             1
@@ -304,7 +308,7 @@ fn point_type(cx: &mut Context) -> Type {
 fn write_scheduler(cx: &mut Context, tables: &Tables) {
     // When all are taken, SPAWN gets one more slot, which never has a turn.
     let (limit, point_type) = (limit(cx), point_type(cx));
-    for array in cx.state::<Tasks>().arrays.clone() {
+    for array in cx.state().tasks.arrays.clone() {
         cx.object_mut(array).count = limit + 1;
     }
     for array in [tables.starts, tables.resumes] {
@@ -328,7 +332,7 @@ fn write_scheduler(cx: &mut Context, tables: &Tables) {
     let turn = cx.named_label("task_turn");
     cx.subroutine(turn, |cx| {
         cx.store(&tables.state(current.read()), RUNNING);
-        let points = (0..).zip(cx.state::<Tasks>().points.clone()).collect();
+        let points = (0..).zip(cx.state().tasks.points.clone()).collect();
         cx.switch(
             Place::element(tables.resumes, current.read(), point_type).read(),
             points,
@@ -347,7 +351,7 @@ fn write_scheduler(cx: &mut Context, tables: &Tables) {
 fn point(cx: &mut Context, label: Label) -> i64 {
     let Tasks {
         points, numbers, ..
-    } = cx.state();
+    } = &mut cx.state().tasks;
     *numbers.entry(label).or_insert_with(|| {
         points.push(label);
         points.len() - 1
@@ -460,7 +464,7 @@ pub fn pause(cx: &mut Context) {
 }
 
 pub fn can_yield(cx: &Context) -> bool {
-    cx.in_task() && !cx.dialect.forbid_yield
+    cx.in_task() && !cx.rules().forbid_yield
 }
 
 /// Where a loop yields, if it is in a parallel procedure.

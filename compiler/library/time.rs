@@ -17,7 +17,7 @@ pub const FORMS: &[Form] = &[
         "Sets the count of ticks.",
         |cx, args| {
             let ticks = cx.arg_as(args, "ticks", Type::Word)?;
-            cx.call("clock_write", [ticks]);
+            cx.call(routine::CLOCK_WRITE, [ticks]);
             Ok(())
         },
     ),
@@ -36,7 +36,7 @@ pub const FORMS: &[Form] = &[
         "Adds 1 to the count of ticks, or takes 1 from it.",
         |cx, args| {
             cx.call(
-                "clock_write",
+                routine::CLOCK_WRITE,
                 [if args.has("INC") {
                     clock() + 1
                 } else {
@@ -50,7 +50,10 @@ pub const FORMS: &[Form] = &[
         "{FAST | SLOW}",
         "Sets the speed of a C128 that is running as a C64; a C64 has only one speed.",
         |cx, args| {
-            cx.poke(Expr::symbol("C128_SPEED"), Expr::byte(args.has("FAST")));
+            cx.poke(
+                Expr::symbol(symbol::C128_SPEED),
+                Expr::byte(args.has("FAST")),
+            );
             Ok(())
         },
     ),
@@ -59,8 +62,8 @@ pub const FORMS: &[Form] = &[
         "Waits until the beam next leaves the picture, or next reaches a raster line.",
         |cx, args| {
             match cx.optional(args, "line", Type::Byte)? {
-                Some(line) => cx.call("wait_raster_line", [line]),
-                None => cx.call("wait_vertical_blank", []),
+                Some(line) => cx.call(routine::WAIT_RASTER_LINE, [line]),
+                None => cx.call(routine::WAIT_VERTICAL_BLANK, []),
             }
             Ok(())
         },
@@ -70,7 +73,7 @@ pub const FORMS: &[Form] = &[
         "Waits for the next tick, and then for this many more.",
         |cx, args| {
             let time = cx.arg_as(args, "time", Type::Word)?;
-            cx.call("wait_units", [time, Expr::byte(1)]);
+            cx.call(routine::WAIT_UNITS, [time, Expr::byte(1)]);
             Ok(())
         },
     ),
@@ -128,7 +131,7 @@ pub const FORMS: &[Form] = &[
         "On a C128 in its C64 mode, runs the processor at 1 MHz if the speed is 1, and otherwise at 2.",
         |cx, args| {
             let is_fast = cx.arg_as(args, "speed", Type::Byte)?.differs(1);
-            cx.poke(Expr::symbol("C128_SPEED"), is_fast & 1);
+            cx.poke(Expr::symbol(symbol::C128_SPEED), is_fast & 1);
             Ok(())
         },
     ),
@@ -139,9 +142,9 @@ pub const FORMS: &[Form] = &[
             let enable = args.has("ENABLE");
             cx.call(
                 if enable {
-                    "interrupts_enable"
+                    routine::INTERRUPTS_ENABLE
                 } else {
-                    "interrupts_disable"
+                    routine::INTERRUPTS_DISABLE
                 },
                 [],
             );
@@ -150,12 +153,8 @@ pub const FORMS: &[Form] = &[
     ),
 ];
 
-/// How many timer slots the program can reach.
-#[derive(Default)]
-struct Timers(i64);
-
 pub fn clock() -> Expr {
-    Expr::call("clock_read", [], Type::Word)
+    Expr::call(routine::CLOCK_READ, [], Type::Word)
 }
 
 pub fn ticks_per_second() -> Expr {
@@ -163,13 +162,13 @@ pub fn ticks_per_second() -> Expr {
 }
 
 fn is_ntsc() -> Expr {
-    Place::runtime("is_ntsc", Type::Byte).read()
+    Place::runtime(symbol::IS_NTSC, Type::Byte).read()
 }
 
 /// In a parallel procedure, the other tasks run meanwhile.
 pub fn wait_milliseconds(cx: &mut Context, time: Expr) -> Result<()> {
     if !tasks::can_yield(cx) {
-        cx.call("wait_milliseconds", [time]);
+        cx.call(routine::WAIT_MILLISECONDS, [time]);
         return Ok(());
     }
     let deadline = tasks::private_variable(cx, "deadline", Type::Word);
@@ -183,15 +182,15 @@ pub fn wait_milliseconds(cx: &mut Context, time: Expr) -> Result<()> {
 fn wait_cycles(cx: &mut Context, args: &Arguments) -> Result<()> {
     let time = cx.arg_as(args, "time", Type::Word)?;
     if !(args.has("PARALLEL") && tasks::can_yield(cx)) {
-        cx.call("wait_cycles", [time]);
+        cx.call(routine::WAIT_CYCLES, [time]);
         return Ok(());
     }
     let turns = tasks::private_variable(cx, "turns", Type::Word);
     cx.store(&turns, time + 1);
-    let is_over = cx.compute(|cx| {
+    let is_over = cx.expression(|cx| {
         cx.store(&turns, turns.read() - 1);
-        Ok(turns.read().equals(0))
-    })?;
+        turns.read().equals(0)
+    });
     tasks::wait_until(cx, is_over);
     Ok(())
 }
@@ -202,7 +201,7 @@ fn pause(cx: &mut Context, args: &Arguments) -> Result<()> {
     }
     let seconds = cx.arg_as(args, "seconds", Type::Byte)?;
     cx.count_up(seconds, |cx, _| {
-        cx.call("wait_milliseconds", [Expr::word(999)])
+        cx.call(routine::WAIT_MILLISECONDS, [Expr::word(999)])
     });
     Ok(())
 }
@@ -217,10 +216,7 @@ fn timer_slot(cx: &mut Context, args: &Arguments) -> Result<Expr> {
             format!("timers are numbered from 0 to {last}"),
         ));
     }
-    let timers = cx.state::<Timers>();
-    timers.0 = timers.0.max(highest + 1);
-    let count = timers.0 as i32;
-    cx.setting("TIMER_SLOTS", count);
+    cx.setting_at_least(setting::TIMER_SLOTS, highest as i32 + 1);
     Ok(cx.keep(slot & Expr::byte(last)))
 }
 
@@ -228,14 +224,14 @@ fn define_timer(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let period = cx.arg_as(args, "period", Type::Word)?;
     let slot = timer_slot(cx, args)?;
     let handler = match args.label("handler") {
-        Some(ast::Label::Name(name)) if args.has("CALL") => cx.plain_procedure(&name)?,
+        Some(ast::Label::Name(name)) if args.has("CALL") => cx.procedure_named(&name)?.entry,
         _ => cx.label(args, "handler")?,
     };
     let handler = Expr::address(Symbol::Handler(handler));
-    cx.call("timer_define", [slot.clone(), period, handler]);
+    cx.call(routine::TIMER_DEFINE, [slot.clone(), period, handler]);
     Ok(slot)
 }
 
 fn switch_timer(cx: &mut Context, slot: Expr, on: bool) {
-    cx.poke(Expr::symbol("timer_enabled") + slot, Expr::byte(on));
+    cx.poke(Expr::symbol(symbol::TIMER_ENABLED) + slot, Expr::byte(on));
 }

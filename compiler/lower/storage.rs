@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use super::values::width;
+use crate::abi::symbol;
 use crate::ir::{self, Address, Binary, Condition, Value, Width};
 use crate::tree::{Datum, Expr, ObjectId, Place, PlaceKind, Symbol, VariableId};
 
@@ -49,7 +50,7 @@ impl Lowering<'_> {
                 let variable = self.variable(id);
                 self.ir.pin(variable)
             }
-            Symbol::Runtime(name) => self.ir.external(name),
+            Symbol::Runtime(name) => self.ir.external(name.name()),
             Symbol::Handler(label) => {
                 let block = self.block(label);
                 self.ir.interrupt_handler(block)
@@ -133,7 +134,7 @@ impl Lowering<'_> {
             self.ir.constant(Width::Word, 7),
         );
         let (masks, bit) = (
-            self.value(&Expr::symbol("single_bits")),
+            self.value(&Expr::symbol(symbol::SINGLE_BITS)),
             self.ir.binary(Binary::And, index, seven),
         );
         let mask = self.ir.binary(Binary::Add, masks, bit);

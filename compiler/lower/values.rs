@@ -1,7 +1,6 @@
 //! Expressions whose value is wanted.
 
 use super::Lowering;
-use crate::abi;
 use crate::ir::{Binary, Value, Width};
 use crate::tree::Type;
 use crate::tree::{Expr, ExprKind, Operator, RuntimeCall};
@@ -42,7 +41,8 @@ impl Lowering<'_> {
             ExprKind::Choose(parts) => self.choose(&parts[0], [&parts[1], &parts[2]]),
             ExprKind::Runtime(call) => {
                 let result = self.call_runtime(call);
-                let result = result.unwrap_or_else(|| panic!("{} has no result", call.name));
+                let result =
+                    result.unwrap_or_else(|| panic!("{} has no result", call.routine.name()));
                 self.ir.resize(result, width, false)
             }
             ExprKind::String(..) => unreachable!("strings are expanded before lowering"),
@@ -73,13 +73,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn call_runtime(&mut self, call: &RuntimeCall) -> Option<Value> {
-        let name = call.name;
-        let routine = abi::routine(name).unwrap_or_else(|| panic!("no routine {name}"));
-        assert_eq!(
-            routine.inputs.len(),
-            call.arguments.len(),
-            "inputs of {name}"
-        );
+        let (name, routine) = (call.routine.name(), call.routine.signature());
         let arguments = call.arguments.iter().zip(&routine.inputs);
         let arguments: Vec<_> = arguments
             .map(|(argument, bytes)| self.resized(argument, width_of(bytes.len())))

@@ -3,35 +3,30 @@
 use std::collections::BTreeSet;
 
 use super::names::Entity;
-use super::{Context, DefinitionKind};
+use super::{Checker, DefinitionKind, Library};
+use crate::asm;
 use crate::source::Span;
+use crate::tree::Emit;
 use crate::tree::{Place, PlaceKind, StmtKind, Symbol};
 
 /// The words of all the inline assembly.
 #[derive(Default)]
-struct Mentions {
+pub(super) struct Mentions {
     used: BTreeSet<String>,
     defined: BTreeSet<String>,
 }
 
-fn is_word_part(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
-}
-
-impl Context<'_> {
-    pub(super) fn assembly(&mut self, text: &str, span: Span) {
+impl<L: Library> Checker<'_, L> {
+    pub fn assembly(&mut self, text: &str, span: Span) {
         let mut lines = Vec::new();
         let mut start = span.start as usize;
         for line in text.split('\n') {
-            let code = line.split(';').next().unwrap_or_default().trim();
-            let mentions = self.state::<Mentions>();
-            let (first, rest) =
-                code.split_at(code.find(|c| !is_word_part(c)).unwrap_or(code.len()));
-            if rest.trim_start().starts_with([':', '=']) {
-                mentions.defined.insert(first.to_owned());
-            }
-            let operands = code.split(|c| !is_word_part(c)).skip(1);
-            mentions.used.extend(operands.map(str::to_owned));
+            let Mentions { used, defined } = &mut self.mentions;
+            defined.extend(asm::defined_name(line).map(str::to_owned));
+            // A line starts with a label or an instruction, which are not the program's.
+            let indent = line.len() - line.trim_ascii_start().len();
+            let operands = asm::names(line).filter(|(at, _)| *at > indent);
+            used.extend(operands.map(|(_, name)| name.to_owned()));
             lines.push((
                 line.to_owned(),
                 Span::new(span.file, start..start + line.len()),
@@ -42,8 +37,8 @@ impl Context<'_> {
     }
 
     /// Exports `_x`, `_procedure_x`, `_procedure__parameter`, `PROCname` and labels, where named.
-    pub(super) fn export_to_assembly(&mut self) {
-        let Mentions { used, defined } = std::mem::take(self.state());
+    pub fn export_to_assembly(&mut self) {
+        let Mentions { used, defined } = std::mem::take(&mut self.mentions);
         let wanted = |word: &String| used.contains(word) && !defined.contains(word);
         let mut exports = Vec::new();
         for index in 0..self.names.entries.len() {
@@ -72,17 +67,14 @@ impl Context<'_> {
         }
         for word in &used {
             let label = self.outermost_label(word.strip_prefix("_linenumber").unwrap_or(word));
-            let is_number = word.starts_with(|first: char| first.is_ascii_digit());
             let is_register = ["a", "x", "y"].contains(&word.as_str());
             exports.push((
                 word.clone(),
-                label
-                    .filter(|_| !is_number && !is_register)
-                    .map(Symbol::Code),
+                label.filter(|_| !is_register).map(Symbol::Code),
             ));
         }
         let exports = exports.into_iter().filter(|export| wanted(&export.0));
-        self.program
+        self.program_mut()
             .exports
             .extend(exports.filter_map(|(word, symbol)| Some((word, symbol?))));
     }

@@ -2,13 +2,14 @@
 //!
 //! As in ugbc, loops and conditional blocks nest separately, so one may overlap the other.
 
+use super::Point;
 use super::for_loops::ForLoop;
 use super::selection::Selection;
-use super::{Context, Failure, Result, error};
-use crate::library::tasks;
+use super::{Checker, Failure, Library, Result, error};
 use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, LoopTest};
+use crate::tree::Emit;
 use crate::tree::{Expr, Label, StmtKind};
 
 #[derive(Default)]
@@ -80,7 +81,7 @@ impl<T> Open<T> {
 }
 
 /// Brings the innermost block that `words` open to the top of its stack, for the statement `met`.
-pub(super) fn unwind<'s, T>(
+pub fn unwind<'s, T>(
     stack: &'s mut Vec<Open<T>>,
     words: Words,
     (met, span): (&str, Span),
@@ -103,9 +104,9 @@ pub(super) fn unwind<'s, T>(
     Ok(&mut stack[index].block)
 }
 
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     /// Reports every block that is still open.
-    pub(super) fn abandon_blocks(&mut self, met: Option<Span>) {
+    pub fn abandon_blocks(&mut self, met: Option<Span>) {
         let Blocks { loops, selections } = std::mem::take(&mut self.blocks);
         let loops = loops.iter().map(|open| open.unclosed(met));
         let selections = selections.iter().map(|open| open.unclosed(met));
@@ -113,9 +114,10 @@ impl Context<'_> {
     }
 
     /// A game loop may run to the end of the program.
-    pub(super) fn finish_game_loop(&mut self) {
+    pub fn finish_game_loop(&mut self) {
         if self.is_directly_in(LoopKind::Game) {
-            let closed = tasks::end_game_loop(self);
+            self.reach(Point::EndOfGameLoop);
+            let closed = self.end_loop(LoopKind::Game, None);
             self.recover(closed);
         }
     }
@@ -128,7 +130,7 @@ impl Context<'_> {
     }
 
     /// Gives the labels of the top and the exit, which the caller places.
-    pub(super) fn push_loop(&mut self, kind: LoopKind) -> (Label, Label) {
+    pub fn push_loop(&mut self, kind: LoopKind) -> (Label, Label) {
         let (top, exit, counting) = (self.new_label(), self.new_label(), None);
         let block = Loop {
             top,
@@ -137,29 +139,34 @@ impl Context<'_> {
         };
         self.blocks
             .loops
-            .push(Open::new(block, kind.words(), self.span));
+            .push(Open::new(block, kind.words(), self.span()));
         (top, exit)
     }
 
-    pub(super) fn pop_loop(&mut self, kind: LoopKind) -> Result<Loop> {
+    pub fn pop_loop(&mut self, kind: LoopKind) -> Result<Loop> {
         let (words, loops) = (kind.words(), &mut self.blocks.loops);
-        unwind(loops, words, (words.1, self.span), &mut self.diagnostics)?;
+        unwind(
+            loops,
+            words,
+            (words.1, self.builder.span),
+            &mut self.diagnostics,
+        )?;
         loops.pop().map(|open| open.block).ok_or(Failure::Reported)
     }
 
     /// Opens a loop with no test at its top.
     pub fn begin_loop(&mut self, kind: LoopKind) {
         if kind == LoopKind::Repeat {
-            tasks::end_of_pass(self);
+            self.reach(Point::EndOfPass);
         }
         let (top, _) = self.push_loop(kind);
         self.place_label(top);
         if matches!(kind, LoopKind::Do | LoopKind::Loop) {
-            tasks::end_of_pass(self);
+            self.reach(Point::EndOfPass);
         }
     }
 
-    pub(super) fn begin_while(&mut self, condition: &ast::Expr) -> Result<()> {
+    pub fn begin_while(&mut self, condition: &ast::Expr) -> Result<()> {
         let (top, exit) = self.push_loop(LoopKind::While);
         self.place_label(top);
         let condition = self.condition(condition)?;
@@ -170,7 +177,7 @@ impl Context<'_> {
     /// Closes a loop, which goes round again unless it has a test here that says otherwise.
     pub fn end_loop(&mut self, kind: LoopKind, test: Option<&LoopTest>) -> Result<()> {
         let Loop { top, exit, .. } = self.pop_loop(kind)?;
-        tasks::end_of_pass(self);
+        self.reach(Point::EndOfPass);
         let branch = match test {
             None => StmtKind::Goto(top),
             Some(LoopTest::While(test)) => StmtKind::Branch(self.condition(test)?, top, exit),
@@ -182,7 +189,7 @@ impl Context<'_> {
     }
 
     /// LOOP closes a DO, or else opens a loop of its own.
-    pub(super) fn loop_statement(
+    pub fn loop_statement(
         &mut self,
         test: Option<&LoopTest>,
         end_loop_follows: bool,
@@ -194,7 +201,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn exit_loop(
+    pub fn exit_loop(
         &mut self,
         levels: Option<&ast::Expr>,
         condition: Option<&ast::Expr>,
@@ -204,10 +211,10 @@ impl Context<'_> {
         let loops = &self.blocks.loops;
         let Some(index) = loops.len().checked_sub(levels) else {
             let diagnostic = match loops.len() {
-                0 if self.in_procedure() => Diagnostic::error(self.span, "EXIT outside any loop")
+                0 if self.in_procedure() => Diagnostic::error(self.span(), "EXIT outside any loop")
                     .help("EXIT PROC leaves a procedure"),
-                0 => return Err(error(self.span, "EXIT outside any loop")),
-                open => Diagnostic::error(self.span, format!("EXIT cannot leave {levels} loops"))
+                0 => return Err(error(self.span(), "EXIT outside any loop")),
+                open => Diagnostic::error(self.span(), format!("EXIT cannot leave {levels} loops"))
                     .note(format!("it is inside only {open}")),
             };
             return Err(diagnostic.into());
@@ -218,7 +225,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn optional_condition(&mut self, written: Option<&ast::Expr>) -> Result<Expr> {
+    pub fn optional_condition(&mut self, written: Option<&ast::Expr>) -> Result<Expr> {
         written.map_or(Ok(Expr::truth(true)), |written| self.condition(written))
     }
 }

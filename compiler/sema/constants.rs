@@ -5,15 +5,15 @@
 use std::ops::RangeInclusive;
 
 use super::names::{Entity, Usage};
-use super::{Context, DefinitionKind, Result, Type, error, operators};
-use crate::library::{strings, text::petscii};
+use super::{Checker, DefinitionKind, Library, Result, Type, error};
 use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, BinaryOp, ConstantCheck};
+use crate::tree::{Comparison, petscii, strings};
 use crate::tree::{Expr, ExprKind, Operator};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Mode {
+pub(super) enum Evaluation {
     #[default]
     Running,
     Constant,
@@ -21,33 +21,33 @@ pub(super) enum Mode {
     Naming,
 }
 
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     pub fn in_constant(&self) -> bool {
-        self.mode != Mode::Running
+        self.evaluation != Evaluation::Running
     }
 
     /// TRUE, which is 255 as the value of a CONST.
     pub fn true_value(&self) -> Expr {
-        match self.mode {
-            Mode::Naming => 255.into(),
+        match self.evaluation {
+            Evaluation::Naming => 255.into(),
             _ => Expr::truth(true),
         }
     }
 
     /// Follows the rules of constants, but lets variables through.
-    pub(super) fn value_in(&mut self, mode: Mode, written: &ast::Expr) -> Result<Expr> {
-        let outer = self.mode;
-        if outer == Mode::Running {
-            self.mode = mode;
+    pub fn value_in(&mut self, evaluation: Evaluation, written: &ast::Expr) -> Result<Expr> {
+        let outer = self.evaluation;
+        if outer == Evaluation::Running {
+            self.evaluation = evaluation;
         }
         let value = self.value(written);
-        self.mode = outer;
+        self.evaluation = outer;
         value
     }
 
     /// An integer, a FLOAT or a string.
     pub fn constant_value(&mut self, written: &ast::Expr) -> Result<Expr> {
-        let mut value = self.value_in(Mode::Constant, written)?;
+        let mut value = self.value_in(Evaluation::Constant, written)?;
         while let ExprKind::After(_, inner) = value.kind {
             value = *inner;
         }
@@ -113,7 +113,7 @@ impl Context<'_> {
     }
 
     /// The operators whose meaning between constants is not the usual one in a LONG.
-    pub(super) fn fold_constants(
+    pub fn fold_constants(
         &mut self,
         op: BinaryOp,
         [left, right]: [i64; 2],
@@ -133,7 +133,7 @@ impl Context<'_> {
             BinaryOp::And => truth(left != 0 && right != 0),
             BinaryOp::Xor => truth((left != 0) != (right != 0)),
             BinaryOp::Or => truth(left != 0 || right != 0),
-            _ => operators::comparison(op).and_then(|test| truth(test.holds(left, right))),
+            _ => Comparison::of(op).and_then(|test| truth(test.holds(left, right))),
         })
     }
 
@@ -149,11 +149,11 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn define_constant(&mut self, constant: &ast::Constant) -> Result<()> {
+    pub fn define_constant(&mut self, constant: &ast::Constant) -> Result<()> {
         let name = &constant.name;
-        self.mode = Mode::Naming;
+        self.evaluation = Evaluation::Naming;
         let value = self.constant_value(&constant.value);
-        self.mode = Mode::Running;
+        self.evaluation = Evaluation::Running;
         let text = self.written_text(&constant.value).map(Into::into);
         if let Some(index) = self.entry_of(&name.text) {
             return self.redefine_constant(name, index, &value?);

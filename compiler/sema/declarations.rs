@@ -1,11 +1,12 @@
 //! DIM, GLOBAL and SHARED.
 
-use super::constants::Mode;
+use super::constants::Evaluation;
+use super::contents::Contents;
 use super::names::{Entity, Usage};
-use super::{Array, Context, Result, Type};
-use crate::library::arrays::Contents;
+use super::{Array, Checker, Library, Result, Type};
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, Declaration, Exposed, Initialiser, Name};
+use crate::tree::Emit;
 use crate::tree::{Object, Place};
 
 /// The machine's memory; whether an array fits beside the program shows when it is linked.
@@ -16,8 +17,8 @@ const MOST_DIMENSIONS: usize = 16;
 /// Larger BIT arrays are packed, which is slower.
 const MOST_UNPACKED_BITS: u64 = 256;
 
-impl Context<'_> {
-    pub(super) fn declare(&mut self, declaration: &Declaration) -> Result<()> {
+impl<L: Library> Checker<'_, L> {
+    pub fn declare(&mut self, declaration: &Declaration) -> Result<()> {
         if self.in_record() {
             return self.add_field(declaration);
         }
@@ -35,7 +36,7 @@ impl Context<'_> {
         let name = &declaration.name;
         let start = match &declaration.initialiser {
             Some(Initialiser::Value(written) | Initialiser::Fill(written)) => {
-                Some((written, self.value_in(Mode::Constant, written)?))
+                Some((written, self.value_in(Evaluation::Constant, written)?))
             }
             Some(_) => {
                 let diagnostic =
@@ -53,7 +54,7 @@ impl Context<'_> {
             .map(|start| start.1.ty)
             .filter(|ty| !ty.is_integer());
         let ty = self.declared_type(name, declaration.as_type.as_ref())?;
-        let ty = ty.or(suggested).unwrap_or(self.dialect.defaults.variable);
+        let ty = ty.or(suggested).unwrap_or(self.rules.defaults.variable);
         let place = match self.find(name, Usage::Declare)? {
             None => self.define_variable(name, ty, Usage::Declare),
             Some(Entity::Variable(place)) if place.ty == ty => place,
@@ -75,7 +76,7 @@ impl Context<'_> {
     fn declare_array(&mut self, declaration: &Declaration, written: &[ast::Expr]) -> Result<()> {
         let name = &declaration.name;
         let element = self.declared_type(name, declaration.as_type.as_ref())?;
-        let element = element.unwrap_or(self.dialect.defaults.variable);
+        let element = element.unwrap_or(self.rules.defaults.variable);
         let size = |size| Ok(self.constant_in(size, "number of elements", 1..=0xffff)? as u32);
         let mut dimensions = written.iter().map(size).collect::<Result<Vec<_>>>()?;
         let contents = declaration.initialiser.as_ref();
@@ -100,7 +101,7 @@ impl Context<'_> {
         contents.map_or(Ok(()), |contents| contents.preset(self, &array))
     }
 
-    pub(super) fn define_array(
+    pub fn define_array(
         &mut self,
         name: &Name,
         element: Type,
@@ -139,7 +140,7 @@ impl Context<'_> {
     }
 
     /// GLOBAL with no names exposes them all.
-    pub(super) fn expose(&mut self, items: &[Exposed]) {
+    pub fn expose(&mut self, items: &[Exposed]) {
         if items.is_empty() {
             self.names.expose("*");
         }

@@ -1,17 +1,18 @@
 //! Expressions, and conversions between types.
 
-use super::constants::Mode;
+use super::constants::Evaluation;
 use super::names::{Entity, Usage};
 use super::operators::Literals;
-use super::{Buffer, Context, Result, Type, error, typing};
-use crate::library::{self, Handler, float, number, strings};
+use super::{Checker, Library, Result, Type, error, typing};
 use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, BasicType, BinaryOp, ExprKind, UnaryOp};
-use crate::tree::string_op::StringOp;
+use crate::tree::Emit;
+use crate::tree::strings::StringOp;
 use crate::tree::{Expr, Object, Place, PlaceKind};
+use crate::tree::{float, strings};
 
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     pub fn value(&mut self, written: &ast::Expr) -> Result<Expr> {
         let value = self.compute(|cx| cx.evaluate(written))?;
         Ok(match value.as_constant() {
@@ -26,12 +27,7 @@ impl Context<'_> {
         self.convert_written(written, value, ty)
     }
 
-    pub(super) fn convert_written(
-        &mut self,
-        written: &ast::Expr,
-        value: Expr,
-        ty: Type,
-    ) -> Result<Expr> {
+    pub fn convert_written(&mut self, written: &ast::Expr, value: Expr, ty: Type) -> Result<Expr> {
         if !converts(value.ty, ty) {
             return Err(self.mismatch(written, &wanted(ty), &value));
         }
@@ -62,7 +58,7 @@ impl Context<'_> {
 
     /// An integer with the type that a literal of its value has here.
     pub fn literal(&self, value: i64) -> Expr {
-        Expr::constant(self.dialect.defaults.literal(value), value)
+        Expr::constant(self.rules.defaults.literal(value), value)
     }
 
     fn evaluate(&mut self, written: &ast::Expr) -> Result<Expr> {
@@ -70,31 +66,20 @@ impl Context<'_> {
         match &written.kind {
             ExprKind::Integer(value) => Ok(self.literal(*value)),
             ExprKind::Float(value) => Ok(float::literal(*value)),
-            ExprKind::String(text) => strings::literal(self, text, false, span),
-            ExprKind::RawString(text) => strings::literal(self, text, true, span),
+            ExprKind::String(text) | ExprKind::RawString(text) => self.string_literal(text, span),
             ExprKind::Buffer(bytes) => Ok(self.buffer(Object::bytes("buffer", bytes))),
             ExprKind::Name(name) => self.named_value(name),
             ExprKind::Index(..) | ExprKind::ThreadVariable(_) | ExprKind::Field(..) => {
-                let default = self.dialect.defaults.variable;
+                let default = self.rules.defaults.variable;
                 Ok(self.place_for(written, default, Usage::Read)?.read())
             }
             ExprKind::Call(name, arguments) => self.call_for_result(name, arguments),
-            ExprKind::Phrase(phrase) => match library::FORMS[phrase.form].handler {
-                Handler::Function(handler) => handler(self, &phrase.arguments),
-                _ => Err(library::refusal(phrase)),
-            },
+            ExprKind::Phrase(phrase) => L::function(&mut self.context(), phrase),
             ExprKind::Brackets(inner) => self.value(inner),
             ExprKind::Cast(ty, inner) => self.cast(*ty, inner),
             ExprKind::Unary(op, inner) => self.unary(*op, inner, span),
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right, span),
         }
-    }
-
-    /// Adds an object, and gives the BUFFER that it is.
-    pub fn buffer(&mut self, object: Object) -> Expr {
-        let size = object.size();
-        let object = self.object(object);
-        Buffer { object, size }.value()
     }
 
     fn named_value(&mut self, name: &ast::Name) -> Result<Expr> {
@@ -112,7 +97,7 @@ impl Context<'_> {
             Some(Entity::Variable(place)) => Ok(self.read_described(&place)),
             Some(Entity::Array(array)) => Ok(array.as_buffer().value()),
             Some(Entity::Broken) | None => {
-                let default = self.dialect.defaults.variable;
+                let default = self.rules.defaults.variable;
                 Ok(self.implicit_variable(name, default, Usage::Read)?.read())
             }
         }
@@ -125,14 +110,14 @@ impl Context<'_> {
             _ => None,
         };
         match description {
-            Some(description) => place.read().with_description(description.clone()),
+            Some(description) => place.read().described_by(*description),
             None => place.read(),
         }
     }
 
     fn cast(&mut self, ty: BasicType, written: &ast::Expr) -> Result<Expr> {
         let (ty, value) = (self.basic_type(ty), self.value(written)?);
-        if let Some(image) = crate::library::pictures::from_bytes(self, &value, ty) {
+        if let Some(image) = L::cast(&mut self.context(), &value, ty) {
             return image;
         }
         self.convert_written(written, value, ty)
@@ -160,7 +145,7 @@ impl Context<'_> {
                 })
             }
             UnaryOp::Immediate => {
-                let value = self.value_in(Mode::Constant, inner)?;
+                let value = self.value_in(Evaluation::Constant, inner)?;
                 Ok(match value.as_constant() {
                     Some(number) if value.ty.is_integer() => self.literal(number),
                     _ => value,
@@ -234,6 +219,30 @@ impl Context<'_> {
         }
     }
 
+    /// The error for a value of the wrong kind. `wanted` completes "... is needed here".
+    pub fn mismatch(&self, written: &ast::Expr, wanted: &str, found: &Expr) -> super::Failure {
+        let found = found.ty.with_article();
+        let message = format!("{wanted} is needed here, but this is {found}");
+        let diagnostic = Diagnostic::error(written.span, message);
+        match &written.kind {
+            ast::ExprKind::Name(name) => self.explain_unset(name, diagnostic).into(),
+            _ => diagnostic.into(),
+        }
+    }
+
+    /// As `keep`, for a value of any type that must outlast a call of the program's own code.
+    pub fn snapshot(&mut self, value: Expr) -> Result<Expr> {
+        if value.ty == Type::String {
+            Ok(strings::reusable(self, value))
+        } else if value.ty.is_block() {
+            let copy = self.variable("temporary", value.ty);
+            self.assign(&copy, value)?;
+            Ok(copy.read())
+        } else {
+            Ok(self.keep(value))
+        }
+    }
+
     /// Converts as an assignment does.
     pub fn convert(&mut self, value: Expr, to: Type, span: Span) -> Result<Expr> {
         match (value.ty, to) {
@@ -245,7 +254,7 @@ impl Context<'_> {
                     format!("{wanted} is needed here, but this is {found}"),
                 ))
             }
-            (_, Type::String) => match value.description::<Buffer>() {
+            (_, Type::String) => match value.as_buffer() {
                 Some(buffer) if buffer.size <= 255 => {
                     let operands = [value.to(Type::Word), Expr::byte(buffer.size)];
                     Ok(strings::string(StringOp::Memory, operands))
@@ -259,18 +268,15 @@ impl Context<'_> {
             (_, Type::Bit) => Ok(self
                 .operate(BinaryOp::NotEqual, value, Expr::byte(0), span)?
                 .to(to)),
-            (Type::Number(_), _) | (_, Type::Number(_)) => {
-                self.compute(|cx| number::convert(cx, value, to, span))
-            }
-            (Type::Float, _) | (_, Type::Float) => {
-                self.compute(|cx| float::convert(cx, value, to, span))
+            (Type::Number(_) | Type::Float, _) | (_, Type::Number(_) | Type::Float) => {
+                self.compute(|cx| L::convert(&mut cx.context(), value, to, span))
             }
             _ => Ok(float::at_full_width(value).to(to)),
         }
     }
 }
 
-pub(super) fn converts(from: Type, to: Type) -> bool {
+pub fn converts(from: Type, to: Type) -> bool {
     from == to
         || (from.is_numeric() && to.is_numeric())
         || (from, to) == (Type::Buffer, Type::String)

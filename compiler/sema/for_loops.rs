@@ -4,13 +4,15 @@
 //! even at the edge of the index's type. The limit and the step are evaluated again at each NEXT;
 //! moving what does not change out of the loop is left to the optimiser.
 
+use super::Point;
 use super::blocks::{Loop, LoopKind};
-use super::moved_index::Candidate;
 use super::names::Usage;
-use super::{Context, Result};
-use crate::library::tasks;
+use super::{Checker, Library, Result};
+use crate::abi::routine;
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, BinaryOp, UnaryOp};
+use crate::tree::CountedLoop;
+use crate::tree::Emit;
 use crate::tree::{Comparison, Expr, ExprKind, Label, Place, PlaceKind, StmtKind};
 
 pub(super) struct ForLoop {
@@ -78,8 +80,8 @@ fn index_name(index: &ast::Expr) -> &str {
     }
 }
 
-impl Context<'_> {
-    pub(super) fn begin_for(
+impl<L: Library> Checker<'_, L> {
+    pub fn begin_for(
         &mut self,
         index: &ast::Expr,
         [from, to]: [&ast::Expr; 2],
@@ -87,19 +89,19 @@ impl Context<'_> {
     ) -> Result<()> {
         let (top, exit) = self.push_loop(LoopKind::For);
         let name = index_name(index).to_owned();
-        let index = self.place_for(index, self.dialect.defaults.variable, Usage::Lend)?;
+        let index = self.place_for(index, self.rules.defaults.variable, Usage::Lend)?;
         let (first, limit) = (self.bound(from, &index)?, self.bound(to, &index)?);
         let step = match step {
             Some(step) if index.ty.is_integer() => self.integer_step(step)?,
             Some(step) => self.value_as(step, index.ty)?,
-            None => self.convert(Expr::byte(1), index.ty, self.span)?,
+            None => self.convert(Expr::byte(1), index.ty, self.span())?,
         };
         let start = if first.as_constant().is_some() {
             first
         } else {
             let start = match index.kind {
                 PlaceKind::Variable(_) => self.variable("start", index.ty),
-                _ => tasks::private_variable(self, "start", index.ty),
+                _ => L::task_variable(&mut self.context(), "start", index.ty),
             };
             self.assign(&start, first)?;
             start.read()
@@ -121,9 +123,9 @@ impl Context<'_> {
     }
 
     /// An empty FOR is a pause, so each pass takes about the 200 cycles that it does with ugbc.
-    pub(super) fn delay_pass(&mut self) {
+    pub fn delay_pass(&mut self) {
         const UNITS_OF_FIVE_CYCLES: i64 = 31;
-        self.call("wait_cycles", [Expr::word(UNITS_OF_FIVE_CYCLES)]);
+        self.call(routine::WAIT_CYCLES, [Expr::word(UNITS_OF_FIVE_CYCLES)]);
     }
 
     /// The start or the limit, in the type of the index.
@@ -182,14 +184,14 @@ impl Context<'_> {
     }
 
     fn fraction_within(&mut self, index: &Expr, limit: &Expr, step: &Expr) -> Result<Expr> {
-        let span = self.span;
+        let span = self.span();
         let down = self.operate(BinaryOp::Less, step.clone(), Expr::byte(0), span)?;
         let above = self.operate(BinaryOp::GreaterOrEqual, index.clone(), limit.clone(), span)?;
         let below = self.operate(BinaryOp::LessOrEqual, index.clone(), limit.clone(), span)?;
         Ok(Expr::choose(down, above, below))
     }
 
-    pub(super) fn end_for(&mut self, named: Option<&ast::Expr>) -> Result<()> {
+    pub fn end_for(&mut self, named: Option<&ast::Expr>) -> Result<()> {
         if let Some(named) = named {
             self.check_index(named);
         }
@@ -214,7 +216,7 @@ impl Context<'_> {
             });
             let (check, ()) = self.capture(|cx| cx.goto_if(moved, exit));
             let (index, gap) = (index.clone(), self.gap());
-            self.finished_loops.push(Candidate {
+            self.program_mut().counted_loops.push(CountedLoop {
                 index,
                 top,
                 again,
@@ -222,12 +224,12 @@ impl Context<'_> {
                 check,
             });
         } else {
-            let next = self.operate(BinaryOp::Add, index.read(), step.clone(), self.span)?;
+            let next = self.operate(BinaryOp::Add, index.read(), step.clone(), self.span())?;
             self.assign(index, next)?;
             let within = self.fraction_within(&index.read(), &limit, &step)?;
             self.goto_unless(within, exit);
         }
-        tasks::end_of_pass(self);
+        self.reach(Point::EndOfPass);
         self.goto(top);
         self.place_label(exit);
         Ok(())
@@ -312,7 +314,7 @@ impl Context<'_> {
     }
 
     /// The greatest value of the index of an open loop with constant bounds, if this reads one.
-    pub(super) fn highest_value_of(&self, value: &Expr) -> Option<i64> {
+    pub fn highest_value_of(&self, value: &Expr) -> Option<i64> {
         let PlaceKind::Variable(wanted) = value.as_place()?.kind else {
             return None;
         };

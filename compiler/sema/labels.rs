@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Context, Definition, DefinitionKind, Result};
-use crate::library::data;
+use super::Point;
+use super::{Checker, Definition, DefinitionKind, Library, Result};
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, Statement, StatementKind};
+use crate::tree::Emit;
 use crate::tree::Label;
 
 /// A label, and its place among the definitions.
@@ -35,8 +36,8 @@ fn described(label: &ast::Label) -> String {
     }
 }
 
-impl Context<'_> {
-    pub(super) fn collect_labels(&mut self, statements: &[&Statement]) {
+impl<L: Library> Checker<'_, L> {
+    pub fn collect_labels(&mut self, statements: &[&Statement]) {
         let (mut procedures, mut scope) = (0, 0);
         for statement in statements {
             match &statement.kind {
@@ -81,12 +82,12 @@ impl Context<'_> {
         here.copied().or(elsewhere)
     }
 
-    pub(super) fn label_statement(&mut self, written: &ast::Label) {
+    pub fn label_statement(&mut self, written: &ast::Label) {
         if let Some((label, _)) = self.known_label(text_of(written))
             && self.labels.placed.insert(label)
         {
             self.place_label(label);
-            data::mark(self, label);
+            self.reach(Point::Label(label));
         }
     }
 
@@ -113,7 +114,7 @@ impl Context<'_> {
     }
 
     /// The label of this name that inline assembly means.
-    pub(super) fn outermost_label(&self, text: &str) -> Option<Label> {
+    pub fn outermost_label(&self, text: &str) -> Option<Label> {
         self.labels.anywhere.get(text).map(|known| known.0)
     }
 

@@ -1,44 +1,41 @@
 //! From the syntax tree to the typed tree: names, types, constants and blocks.
 //!
 //! The program is read once, from top to bottom, because its constants, types and pictures depend
-//! on what stands above them. What needs the whole program is left as a gap and filled afterwards.
+//! on what stands above them. What depends on lines further down is left as a gap and filled at the end.
+//! Statements and functions come from a [`Library`], through `interface`.
 
-mod arguments;
 mod assembly;
 mod blocks;
-mod budget;
 mod constants;
+mod contents;
 mod declarations;
-mod emit;
 mod expressions;
+mod files;
 mod for_loops;
+mod interface;
 mod labels;
-mod moved_index;
+mod literals;
 mod names;
 mod operators;
 mod places;
 mod procedures;
 mod records;
-mod resource_names;
 mod selection;
 mod statements;
-pub mod strings;
 
-use std::any::{Any, TypeId};
+use crate::abi::routine;
 use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
 
 use crate::source::Diagnostic;
 use crate::source::{Files, SourceMap, Span};
 use crate::syntax::ast;
-use crate::tree::{Program, Stmt, StmtKind};
+use crate::tree::{Builder, Emit, LaterId, Program, StmtKind};
 pub use crate::tree::{Type, typing};
-pub use arguments::{Asset, slot};
 pub use blocks::LoopKind;
+pub use files::Asset;
+pub use interface::{Context, Library, Point};
 pub use names::{Definition, DefinitionKind, Entity, Usage};
-pub use operators::comparison;
-pub use places::{Array, Buffer};
+pub use places::Array;
 pub use procedures::Procedure;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,56 +74,59 @@ pub fn error(span: Span, message: impl Into<String>) -> Failure {
     Diagnostic::error(span, message).into()
 }
 
-pub fn check(
+pub fn check<L: Library>(
     syntax: &ast::Program,
     sources: &SourceMap,
     files: &dyn Files,
     options: Options,
 ) -> Analysis {
-    let mut cx = Context::new(sources, files, options);
+    let mut cx = Checker::<L>::new(sources, files, options);
     let statements = cx.for_this_target(&syntax.statements);
     cx.collect_labels(&statements);
-    if options.ten_liner {
-        crate::library::text::clear_screen(&mut cx);
-    }
+    cx.reach(Point::Start);
     cx.statements(&statements);
     cx.finish()
 }
 
 /// All that is known at one point of the program.
-pub struct Context<'a> {
-    pub sources: &'a SourceMap,
-    pub files: &'a dyn Files,
-    pub options: Options,
-    pub dialect: Dialect,
-    /// The statement being read.
-    span: Span,
+struct Checker<'a, L> {
+    sources: &'a SourceMap,
+    files: &'a dyn Files,
+    options: Options,
+    rules: Rules,
+    library: L,
     diagnostics: Vec<Diagnostic>,
 
     names: names::Names,
+    mentions: assembly::Mentions,
     labels: labels::Labels,
     procedures: procedures::Procedures,
     blocks: blocks::Blocks,
     /// Without one, a LOOP that closes no DO is a mistake.
     end_loop_follows: bool,
     records: records::Records,
-    mode: constants::Mode,
-    topics: FxHashMap<TypeId, Box<dyn Any>>,
+    evaluation: constants::Evaluation,
 
-    pub program: Program,
-    prologue: Vec<Stmt>,
-    code: Vec<Stmt>,
-    subroutines: Vec<Stmt>,
-    deferred: VecDeque<emit::Deferred>,
-    finished_loops: Vec<moved_index::Candidate>,
-    budget: budget::Budget,
-    kept_count: u32,
+    builder: Builder,
+    deferred: VecDeque<Deferred<L>>,
+    is_abandoned: bool,
 }
+
+/// Work that waits until the whole program has been read.
+struct Deferred<L> {
+    gap: LaterId,
+    span: Span,
+    write: Box<Writer<L>>,
+}
+
+type Writer<L> = dyn FnOnce(&mut Context<L>) -> Result<()>;
 
 /// What OPTION and DEFINE have said so far about the core language.
 #[derive(Default)]
-pub struct Dialect {
+pub struct Rules {
     pub defaults: typing::Defaults,
+    /// The bytes in a NUMBER.
+    pub number_size: u16,
     /// Variables must be declared.
     pub explicit: bool,
     /// The elements of an array that is used without DIM, if not the usual number.
@@ -142,63 +142,80 @@ pub struct Dialect {
     pub forbid_yield: bool,
 }
 
-impl<'a> Context<'a> {
+impl<L> Emit for Checker<'_, L> {
+    fn builder(&self) -> &Builder {
+        &self.builder
+    }
+
+    fn builder_mut(&mut self) -> &mut Builder {
+        &mut self.builder
+    }
+}
+
+impl<'a, L: Library> Checker<'a, L> {
     fn new(sources: &'a SourceMap, files: &'a dyn Files, options: Options) -> Self {
-        let mut dialect = Dialect::default();
+        let mut rules = Rules {
+            number_size: Type::Long.size(),
+            ..Rules::default()
+        };
         if options.ten_liner {
-            dialect.defaults.variable = Type::Byte;
+            rules.defaults.variable = Type::Byte;
         }
         Self {
             sources,
             files,
             options,
-            dialect,
-            span: Span::default(),
+            rules,
+            library: L::default(),
             diagnostics: Vec::new(),
             names: Default::default(),
+            mentions: Default::default(),
             labels: Default::default(),
             procedures: Default::default(),
             blocks: Default::default(),
             end_loop_follows: false,
             records: Default::default(),
-            mode: Default::default(),
-            topics: FxHashMap::default(),
-            program: Program::default(),
-            prologue: Vec::new(),
-            code: Vec::new(),
-            subroutines: Vec::new(),
+            evaluation: Default::default(),
+            builder: Builder::default(),
             deferred: VecDeque::new(),
-            finished_loops: Vec::new(),
-            budget: Default::default(),
-            kept_count: 0,
+            is_abandoned: false,
         }
     }
 
-    /// The statement being read.
-    pub fn span(&self) -> Span {
-        self.span
+    fn context(&mut self) -> Context<'_, 'a, L> {
+        Context(self)
     }
 
-    /// A topic's own compile-time state, found by its type.
-    pub fn state<T: Any + Default>(&mut self) -> &mut T {
-        let state = self.topics.entry(TypeId::of::<T>());
-        let state = state.or_insert_with(|| Box::new(T::default()));
-        state
-            .downcast_mut()
-            .expect("states are filed by their type")
+    fn reach(&mut self, point: Point) {
+        L::reach(&mut self.context(), point);
+    }
+
+    /// Leaves a gap here, and fills it once the whole program has been read.
+    fn later(&mut self, write: impl FnOnce(&mut Context<L>) -> Result<()> + 'static) {
+        let (gap, span, write) = (self.gap(), self.span(), Box::new(write));
+        self.deferred.push_back(Deferred { gap, span, write });
+    }
+
+    /// Reports it the first time that the program has grown too large to read on.
+    fn is_over_budget(&mut self) -> bool {
+        if self.builder.is_too_large() && !std::mem::replace(&mut self.is_abandoned, true) {
+            let message = "by this line, the program is many times too large for the C64";
+            self.report(Diagnostic::error(self.span(), message));
+        }
+        self.is_abandoned
     }
 
     /// Adds a warning, or an error after which the statement can still be read to its end.
-    pub fn report(&mut self, diagnostic: Diagnostic) {
+    fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }
 
-    pub fn warn(&mut self, span: Span, message: impl Into<String>) {
+    fn warn(&mut self, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::warning(span, message));
     }
 
     /// Reports a failure, so that reading can go on.
-    pub fn recover<T>(&mut self, result: Result<T>) -> Option<T> {
+    fn recover<T>(&mut self, result: Result<T>) -> Option<T> {
         match result {
             Ok(value) => return Some(value),
             Err(Failure::Error(diagnostic)) => self.report(diagnostic),
@@ -212,30 +229,25 @@ impl<'a> Context<'a> {
         self.abandon_procedure();
         self.finish_game_loop();
         self.abandon_blocks(None);
-        self.span = Span::default();
-        crate::library::tasks::run_for_ever(&mut self);
-        if self.dialect.final_return {
-            self.call("reset_computer", []);
+        self.builder.span = Span::default();
+        self.reach(Point::End);
+        if self.rules.final_return {
+            self.call(routine::RESET_COMPUTER, []);
         }
         self.emit(StmtKind::Halt);
-        self.run_deferred();
+        while let Some(Deferred { gap, span, write }) = self.deferred.pop_front()
+            && !self.is_over_budget()
+        {
+            let result = self.fill(gap, span, |cx| write(&mut cx.context()));
+            self.recover(result);
+        }
         self.export_to_assembly();
         self.warn_of_unset_variables();
-        let modes = std::mem::take(self.state());
-        self.program.code = std::mem::take(&mut self.prologue);
-        self.program.code.append(&mut self.code);
-        self.program.code.append(&mut self.subroutines);
-        resource_names::fix(&mut self.program);
-        crate::library::screen::settle_modes(&mut self.program, modes);
-        moved_index::add_checks(&mut self.program, std::mem::take(&mut self.finished_loops));
-        if !self.diagnostics.iter().any(Diagnostic::is_error) {
-            self.expand_strings();
-        }
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         self.diagnostics.dedup();
         Analysis {
             definitions: self.names.into_definitions(),
-            program: self.program,
+            program: self.builder.finish(),
             diagnostics: self.diagnostics,
         }
     }

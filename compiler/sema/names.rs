@@ -1,15 +1,15 @@
 //! Variables, arrays and constants: their scopes, and what is wrong with how they are used.
 
-use std::any::Any;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Array, Buffer, Context, Failure, Result, Type};
+use super::{Array, Checker, Failure, Library, Result, Type};
 use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::Name;
-use crate::tree::{Expr, Place, VariableId};
+use crate::tree::{Buffer, Emit};
+use crate::tree::{Description, Expr, ObjectId, Place, VariableId};
 
 #[derive(Clone)]
 pub enum Entity {
@@ -80,12 +80,14 @@ pub(super) struct Names {
     /// Labels, procedures and records.
     pub others: Vec<Definition>,
     /// The description of what was last assigned to each variable that holds a resource.
-    pub descriptions: FxHashMap<VariableId, Rc<dyn Any>>,
+    pub descriptions: FxHashMap<VariableId, Description>,
+    /// The arrays that DIM gave values.
+    pub preset: FxHashSet<ObjectId>,
     pub buffers: FxHashMap<VariableId, Buffer>,
 }
 
 impl Definition {
-    pub(super) fn new(name: &str, span: Span, kind: DefinitionKind, declaration: String) -> Self {
+    pub fn new(name: &str, span: Span, kind: DefinitionKind, declaration: String) -> Self {
         Self {
             name: name.to_owned(),
             kind,
@@ -146,12 +148,12 @@ fn matches(pattern: &str, name: &str) -> bool {
     pattern[at..].iter().all(|&rest| rest == b'*')
 }
 
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     fn is_local(&self, name: &str) -> bool {
         self.in_procedure() && !self.names.is_exposed(name)
     }
 
-    pub(super) fn entry_of(&self, name: &str) -> Option<usize> {
+    pub fn entry_of(&self, name: &str) -> Option<usize> {
         let names = &self.names;
         let variables = if self.is_local(name) {
             &names.locals
@@ -191,7 +193,7 @@ impl Context<'_> {
     }
 
     /// Gives a new name a meaning, in the scope that it belongs to here.
-    pub(super) fn define(&mut self, name: &Name, entity: Entity, usage: Usage) {
+    pub fn define(&mut self, name: &Name, entity: Entity, usage: Usage) {
         let kind = match entity {
             Entity::Constant(..) => DefinitionKind::Constant,
             Entity::Array(_) => DefinitionKind::Array,
@@ -200,13 +202,7 @@ impl Context<'_> {
         self.define_as(name, kind, entity, usage);
     }
 
-    pub(super) fn define_as(
-        &mut self,
-        name: &Name,
-        kind: DefinitionKind,
-        entity: Entity,
-        usage: Usage,
-    ) {
+    pub fn define_as(&mut self, name: &Name, kind: DefinitionKind, entity: Entity, usage: Usage) {
         let declaration = self.declaration_of(&name.text, &entity);
         let mut definition = Definition::new(&name.text, name.span, kind, declaration);
         let (is_local, procedure) = (self.is_local(&name.text), self.procedure_name());
@@ -247,7 +243,7 @@ impl Context<'_> {
     }
 
     /// The name in the assembly and the memory map.
-    pub(super) fn storage_name(&self, name: &str) -> String {
+    pub fn storage_name(&self, name: &str) -> String {
         match self.procedure_name().filter(|_| self.is_local(name)) {
             Some(procedure) => format!("{procedure}_{name}"),
             None => name.to_owned(),
@@ -261,14 +257,14 @@ impl Context<'_> {
     }
 
     /// Fails if the program may not bring a name into being by using it.
-    pub(super) fn allow_undeclared(&mut self, name: &Name) -> Result<()> {
+    pub fn allow_undeclared(&mut self, name: &Name) -> Result<()> {
         let text = &name.text;
         let diagnostic = if self.in_constant() {
             Diagnostic::error(
                 name.span,
                 format!("there is no constant `{text}` above this line"),
             )
-        } else if self.dialect.explicit {
+        } else if self.rules.explicit {
             Diagnostic::error(name.span, format!("`{text}` has not been declared"))
                 .note("OPTION EXPLICIT asks for a DIM for every variable")
         } else {
@@ -282,7 +278,7 @@ impl Context<'_> {
     }
 
     /// Says why a variable that was expected to hold something does not.
-    pub(super) fn explain_unset(&self, name: &Name, diagnostic: Diagnostic) -> Diagnostic {
+    pub fn explain_unset(&self, name: &Name, diagnostic: Diagnostic) -> Diagnostic {
         match self.entry_of(&name.text) {
             Some(index) if !self.names.entries[index].written => {
                 let note = format!("nothing has been assigned to `{}` above", name.text);
@@ -292,7 +288,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn with_what_was_meant(&self, name: &str, diagnostic: Diagnostic) -> Diagnostic {
+    pub fn with_what_was_meant(&self, name: &str, diagnostic: Diagnostic) -> Diagnostic {
         if self.is_local(name) && self.names.globals.contains_key(name) {
             return diagnostic.help(share_help(name));
         }
@@ -300,7 +296,7 @@ impl Context<'_> {
     }
 
     /// Adds "did you mean" for a label, a procedure or a record.
-    pub(super) fn suggest_other(
+    pub fn suggest_other(
         &self,
         diagnostic: Diagnostic,
         name: &str,
@@ -324,7 +320,7 @@ impl Context<'_> {
         set.map(|entry| entry.definition.name.as_str())
     }
 
-    pub(super) fn warn_of_unset_variables(&mut self) {
+    pub fn warn_of_unset_variables(&mut self) {
         // A statement that was given up may have been the one that sets or reads a variable.
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return;

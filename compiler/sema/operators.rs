@@ -1,10 +1,10 @@
 //! The dialect's operators, with the types that `typing` gives them.
 
-use super::{Context, Result, Type, error, typing};
-use crate::library::{faults, float, number, strings};
+use super::{Checker, Library, Point, Result, Type, error, typing};
 use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, BinaryOp};
+use crate::tree::Emit;
 use crate::tree::{Comparison, Expr, Operator};
 
 /// Which operands are written as numbers or named constants.
@@ -14,19 +14,7 @@ pub(super) struct Literals {
     pub right: bool,
 }
 
-pub fn comparison(op: BinaryOp) -> Option<Comparison> {
-    Some(match op {
-        BinaryOp::Equal => Comparison::Equal,
-        BinaryOp::NotEqual => Comparison::NotEqual,
-        BinaryOp::Less => Comparison::Less,
-        BinaryOp::LessOrEqual => Comparison::LessOrEqual,
-        BinaryOp::Greater => Comparison::Greater,
-        BinaryOp::GreaterOrEqual => Comparison::GreaterOrEqual,
-        _ => return None,
-    })
-}
-
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     /// Applies an operator as the dialect does to two variables.
     pub fn operate(&mut self, op: BinaryOp, left: Expr, right: Expr, span: Span) -> Result<Expr> {
         self.compute(|cx| cx.operate_on(op, [left, right], Literals::default(), span))
@@ -42,7 +30,7 @@ impl Context<'_> {
         self.compute(|cx| cx.operate_on(op, [left, right], literals, written.span))
     }
 
-    pub(super) fn operate_on(
+    pub fn operate_on(
         &mut self,
         op: BinaryOp,
         operands: [Expr; 2],
@@ -50,7 +38,7 @@ impl Context<'_> {
         span: Span,
     ) -> Result<Expr> {
         match operands.each_ref().map(|operand| operand.ty) {
-            [Type::String, Type::String] => strings::binary(self, op, operands, span),
+            [Type::String, Type::String] => L::operate(&mut self.context(), op, operands, span),
             [Type::Record(..), _] | [_, Type::Record(..)] => Err(error(
                 span,
                 "a whole record cannot be an operand; name one of its fields",
@@ -58,18 +46,19 @@ impl Context<'_> {
             [Type::Path, _] | [_, Type::Path] => Err(error(span, "a PATH cannot be an operand")),
             [Type::String, Type::Buffer] | [Type::Buffer, Type::String] => {
                 let [left, right] = operands.map(|value| self.convert(value, Type::String, span));
-                strings::binary(self, op, [left?, right?], span)
+                L::operate(&mut self.context(), op, [left?, right?], span)
             }
             [Type::String, _] | [_, Type::String] => {
                 let diagnostic = Diagnostic::error(span, "this mixes a string with a number")
                     .help("STR$(n) makes a string of a number, and VAL(s$) a number of a string");
                 Err(diagnostic.into())
             }
-            [Type::Vector, _] | [_, Type::Vector] if comparison(op).is_none() => {
-                crate::library::sprites::vector::binary(self, op, operands, span)
+            [Type::Vector, _] | [_, Type::Vector] if Comparison::of(op).is_none() => {
+                L::operate(&mut self.context(), op, operands, span)
             }
-            [Type::Number(_), _] | [_, Type::Number(_)] => number::binary(self, op, operands, span),
-            [Type::Float, _] | [_, Type::Float] => float::binary(self, op, operands, span),
+            [Type::Number(_) | Type::Float, _] | [_, Type::Number(_) | Type::Float] => {
+                L::operate(&mut self.context(), op, operands, span)
+            }
             _ => self.operate_on_integers(op, operands, literals, span),
         }
     }
@@ -81,7 +70,7 @@ impl Context<'_> {
         literals: Literals,
         span: Span,
     ) -> Result<Expr> {
-        if let Some(test) = comparison(op) {
+        if let Some(test) = Comparison::of(op) {
             return Ok(self.compare(test, left, right));
         }
         let plain = |value: Expr| {
@@ -188,8 +177,20 @@ impl Context<'_> {
         if !self.options.checked {
             return value;
         }
-        faults::checked(self, value, faults::DIVISION_BY_ZERO, |value| {
-            value.equals(0)
+        self.checked(value, "division by zero", |value| value.equals(0))
+    }
+
+    /// The value itself, unless it is faulty and stops the program.
+    pub fn checked(
+        &mut self,
+        value: Expr,
+        cause: &'static str,
+        is_faulty: impl FnOnce(Expr) -> Expr,
+    ) -> Expr {
+        self.expression(|cx| {
+            let value = cx.keep(value);
+            cx.when(is_faulty(value.clone()), |cx| cx.reach(Point::Fault(cause)));
+            value
         })
     }
 

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::expressions::converts;
 use super::names::{Entity, Usage};
-use super::{Context, Failure, Result, Type, error};
-use crate::library::{arrays, faults, tasks};
+use super::{Checker, Failure, Library, Result, Type, error};
 use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Name};
-use crate::tree::{self, Expr, ObjectId, Place, PlaceKind, Symbol};
+use crate::tree::Emit;
+use crate::tree::{self, Buffer, Expr, ObjectId, Place, PlaceKind, Symbol};
 
 #[derive(Clone, Debug)]
 pub struct Array {
@@ -19,20 +19,6 @@ pub struct Array {
     pub dimensions: Rc<[u32]>,
     /// Whether its BITs are stored eight to a byte.
     pub packed: bool,
-}
-
-/// The description of a BUFFER, or of an array that is used as one.
-#[derive(Clone, Copy, Debug)]
-pub struct Buffer {
-    pub object: ObjectId,
-    pub size: u32,
-}
-
-impl Buffer {
-    pub fn value(self) -> Expr {
-        let address = Expr::address(Symbol::Object(self.object));
-        address.to(Type::Buffer).described_by(self)
-    }
 }
 
 impl Array {
@@ -62,12 +48,8 @@ impl Array {
     }
 }
 
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     /// Somewhere to store a value. A new variable with no suffix gets the type `default`.
-    pub fn place(&mut self, written: &ast::Expr, default: Type) -> Result<Place> {
-        self.place_for(written, default, Usage::Lend)
-    }
-
     pub fn place_for(&mut self, written: &ast::Expr, default: Type, usage: Usage) -> Result<Place> {
         match &written.kind {
             ExprKind::Name(name) => match self.find(name, usage)? {
@@ -77,9 +59,9 @@ impl Context<'_> {
             },
             ExprKind::Index(name, indices) => self.element(name, indices, usage, written.span),
             ExprKind::ThreadVariable(name) => {
-                let size = tasks::limit(self);
+                let size = L::task_count(&mut self.context());
                 let array = self.array_or_implicit(name, &[size], default, usage)?;
-                Ok(array.at(tasks::current(self)))
+                Ok(array.at(L::current_task(&mut self.context())))
             }
             ExprKind::Field(record, field) => {
                 let record_place = self.place_for(record, default, usage)?;
@@ -103,7 +85,7 @@ impl Context<'_> {
         self.pointing_at_definition(diagnostic, text).into()
     }
 
-    pub(super) fn pointing_at_definition(&self, diagnostic: Diagnostic, name: &str) -> Diagnostic {
+    pub fn pointing_at_definition(&self, diagnostic: Diagnostic, name: &str) -> Diagnostic {
         match self
             .entry_of(name)
             .map(|index| &self.names.entries[index].definition)
@@ -115,12 +97,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn implicit_variable(
-        &mut self,
-        name: &Name,
-        default: Type,
-        usage: Usage,
-    ) -> Result<Place> {
+    pub fn implicit_variable(&mut self, name: &Name, default: Type, usage: Usage) -> Result<Place> {
         self.allow_undeclared(name)?;
         let ty = self.suffix_type(name).unwrap_or(default);
         Ok(self.define_variable(name, ty, usage))
@@ -190,8 +167,8 @@ impl Context<'_> {
         usage: Usage,
     ) -> Result<Array> {
         const USUAL_SIZE: u32 = 10;
-        let sizes = vec![self.dialect.implicit_array_size.unwrap_or(USUAL_SIZE); dimensions];
-        self.array_or_implicit(name, &sizes, self.dialect.defaults.variable, usage)
+        let sizes = vec![self.rules.implicit_array_size.unwrap_or(USUAL_SIZE); dimensions];
+        self.array_or_implicit(name, &sizes, self.rules.defaults.variable, usage)
     }
 
     fn element(
@@ -208,7 +185,7 @@ impl Context<'_> {
             let diagnostic = Diagnostic::error(span, message);
             return Err(self.pointing_at_definition(diagnostic, &name.text).into());
         }
-        let checks = self.options.checked || self.dialect.check_indices;
+        let checks = self.options.checked || self.rules.check_indices;
         let mut position = Expr::word(0);
         for (written, &size) in indices.iter().zip(array.dimensions.iter()) {
             let mut index = self.integer_value(written)?;
@@ -218,7 +195,7 @@ impl Context<'_> {
             }
             self.watch_the_end(name, &array, size, &index, written.span);
             if checks {
-                index = faults::checked(self, index, faults::INDEX_OUT_OF_RANGE, |index| {
+                index = self.checked(index, "index out of range", |index| {
                     index.clone().below(0) | index.at_least(i64::from(size))
                 });
             }
@@ -253,7 +230,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn assignment(
+    pub fn assignment(
         &mut self,
         target: &ast::Expr,
         written: &ast::Expr,
@@ -267,13 +244,13 @@ impl Context<'_> {
         }
         let value = value?;
         if let Some(array) = self.whole_array(target)? {
-            return arrays::assign(self, &array, value, target.span);
+            return self.assign_array(&array, value, target.span);
         }
         let is_immediate = matches!(written.kind, ExprKind::Unary(ast::UnaryOp::Immediate, _));
         let default = match target.kind {
             ExprKind::Name(_) if !(is_immediate && value.ty.is_integer()) => ty.unwrap_or(value.ty),
             _ if value.ty == Type::String => Type::String,
-            _ => ty.unwrap_or(self.dialect.defaults.variable),
+            _ => ty.unwrap_or(self.rules.defaults.variable),
         };
         let place = self.place_for(target, default, Usage::Write)?;
         if !converts(value.ty, place.ty) {
@@ -324,8 +301,7 @@ impl Context<'_> {
 
     /// The memory of a resource; for a variable, of the one that was last assigned above.
     pub fn object_behind(&self, value: &Expr) -> Option<Buffer> {
-        let described = value.description::<Buffer>().map(|buffer| *buffer);
-        described.or_else(|| {
+        value.as_buffer().or_else(|| {
             match (
                 &value.bare().kind,
                 value.as_place().map(|place| &place.kind),
@@ -333,7 +309,7 @@ impl Context<'_> {
                 (&tree::ExprKind::Address(Symbol::Object(object), 0), _)
                     if value.ty.is_handle() =>
                 {
-                    let size = self.program.objects[object].size();
+                    let size = self.program().objects[object].size();
                     Some(Buffer { object, size })
                 }
                 (_, Some(PlaceKind::Variable(id))) => self.names.buffers.get(id).copied(),
@@ -344,12 +320,12 @@ impl Context<'_> {
 
     /// Converts and stores.
     pub fn assign(&mut self, place: &Place, value: Expr) -> Result<()> {
-        let value = self.convert(value, place.ty, self.span)?;
+        let value = self.convert(value, place.ty, self.span())?;
         if place.ty.is_block() {
             return self.copy_block(place, value);
         }
         if let (PlaceKind::Variable(id), true) = (&place.kind, place.ty.is_handle()) {
-            let (description, buffer) = (value.any_description(), self.object_behind(&value));
+            let (description, buffer) = (value.description(), self.object_behind(&value));
             self.names
                 .descriptions
                 .extend(description.map(|it| (*id, it)));

@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Point;
 use super::blocks::Blocks;
 use super::names::{Entity, Usage};
 use super::places::counted;
-use super::{Context, Definition, DefinitionKind, Failure, Result, Type, error, typing};
-use crate::library::{faults, tasks};
+use super::{Checker, Definition, DefinitionKind, Failure, Library, Result, Type, error, typing};
 use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
+use crate::tree::Emit;
 use crate::tree::visit::Node;
 use crate::tree::{Expr, ExprKind, Label, LaterId, Place, PlaceKind, StmtKind};
 
@@ -56,7 +57,7 @@ pub(super) struct OpenProcedure {
     results: Vec<(LaterId, Expr, Span)>,
 }
 
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     pub fn in_procedure(&self) -> bool {
         !self.procedures.open.is_empty()
     }
@@ -68,7 +69,7 @@ impl Context<'_> {
             .is_some_and(|open| open.parallel)
     }
 
-    pub(super) fn procedure_name(&self) -> Option<String> {
+    pub fn procedure_name(&self) -> Option<String> {
         self.procedures
             .open
             .last()
@@ -76,7 +77,7 @@ impl Context<'_> {
     }
 
     /// Counts PROCEDURE statements from 1; the main program is 0.
-    pub(super) fn procedure_number(&self) -> usize {
+    pub fn procedure_number(&self) -> usize {
         self.procedures.open.last().map_or(0, |open| open.number)
     }
 
@@ -100,19 +101,14 @@ impl Context<'_> {
         self.names.others.push(definition);
     }
 
-    pub(super) fn count_procedure(&mut self) {
+    pub fn count_procedure(&mut self) {
         self.procedures.count += 1;
     }
 
-    pub(super) fn begin_procedure(
-        &mut self,
-        name: &Name,
-        written: &[ast::Parameter],
-        parallel: bool,
-    ) {
+    pub fn begin_procedure(&mut self, name: &Name, written: &[ast::Parameter], parallel: bool) {
         if let Some(outer) = self.procedures.open.last() {
             let diagnostic =
-                Diagnostic::error(self.span, "a procedure cannot be defined inside another")
+                Diagnostic::error(self.span(), "a procedure cannot be defined inside another")
                     .label(outer.name.span, "this one has not met its END PROC");
             self.report(diagnostic);
             self.names.leave_procedure();
@@ -147,7 +143,7 @@ impl Context<'_> {
         let ty = self
             .recover(ty)
             .flatten()
-            .unwrap_or(self.dialect.defaults.variable);
+            .unwrap_or(self.rules.defaults.variable);
         let kind = self
             .entry_of(&name.text)
             .map(|index| self.names.entries[index].definition.kind);
@@ -170,12 +166,12 @@ impl Context<'_> {
         place
     }
 
-    pub(super) fn end_procedure(&mut self, result: Option<&ast::Expr>) -> Result<()> {
+    pub fn end_procedure(&mut self, result: Option<&ast::Expr>) -> Result<()> {
         if !self.in_procedure() {
-            return Err(error(self.span, "END PROC without PROCEDURE"));
+            return Err(error(self.span(), "END PROC without PROCEDURE"));
         }
-        self.abandon_blocks(Some(self.span));
-        let left = self.leave_procedure(result, self.dialect.call_as_goto);
+        self.abandon_blocks(Some(self.span()));
+        let left = self.leave_procedure(result, self.rules.call_as_goto);
         let stored = self.store_results();
         self.recover(stored);
         self.names.leave_procedure();
@@ -186,7 +182,7 @@ impl Context<'_> {
         left
     }
 
-    pub(super) fn abandon_procedure(&mut self) {
+    pub fn abandon_procedure(&mut self) {
         // With several open, the missing END PROC has been reported at the next PROCEDURE.
         if let ([open], 1) = (
             &self.procedures.open[..],
@@ -200,7 +196,7 @@ impl Context<'_> {
         self.procedures.open.clear();
     }
 
-    pub(super) fn exit_procedure(
+    pub fn exit_procedure(
         &mut self,
         result: Option<&ast::Expr>,
         condition: Option<&ast::Expr>,
@@ -216,7 +212,7 @@ impl Context<'_> {
     fn leave_procedure(&mut self, result: Option<&ast::Expr>, runs_on: bool) -> Result<()> {
         self.set_result(result)?;
         if self.in_task() {
-            tasks::finish(self);
+            self.reach(Point::EndOfTask);
         }
         if !runs_on {
             self.emit(StmtKind::Return);
@@ -224,7 +220,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn set_result(&mut self, result: Option<&ast::Expr>) -> Result<()> {
+    pub fn set_result(&mut self, result: Option<&ast::Expr>) -> Result<()> {
         let Some(written) = result else {
             return Ok(());
         };
@@ -290,11 +286,6 @@ impl Context<'_> {
         .into())
     }
 
-    /// Where a procedure starts that is called with no arguments.
-    pub fn plain_procedure(&mut self, name: &Name) -> Result<Label> {
-        Ok(self.procedure_named(name)?.entry)
-    }
-
     /// Evaluates the arguments from left to right, and then has them in the parameters.
     pub fn pass_arguments(
         &mut self,
@@ -338,9 +329,9 @@ impl Context<'_> {
             .try_for_each(|(place, value)| self.assign(place, value))
     }
 
-    pub(super) fn calls_the_program(&self, value: &Expr) -> bool {
+    pub fn calls_the_program(&self, value: &Expr) -> bool {
         let mut found = false;
-        self.program.walk(Node::Expr(value), |node| {
+        self.program().walk(Node::Expr(value), |node| {
             found |= matches!(node, Node::Stmt(stmt) if matches!(stmt.kind, StmtKind::Call(_)));
         });
         found
@@ -355,7 +346,7 @@ impl Context<'_> {
             _ => false,
         };
         let mut found = false;
-        self.program.walk(Node::Expr(value), |node| {
+        self.program().walk(Node::Expr(value), |node| {
             if let Node::Expr(Expr {
                 kind: ExprKind::Read(read),
                 ..
@@ -385,17 +376,17 @@ impl Context<'_> {
         if as_goto {
             self.goto(procedure.entry);
         } else {
-            faults::call(self, procedure.entry);
+            L::call(&mut self.context(), procedure.entry);
         }
         for position in procedure.outputs {
             let parameter = &procedure.parameters[position];
-            let target = self.place(&arguments[position], parameter.ty)?;
+            let target = self.place_for(&arguments[position], parameter.ty, Usage::Lend)?;
             self.assign(&target, parameter.read())?;
         }
         Ok(())
     }
 
-    pub(super) fn call_for_result(&mut self, name: &Name, arguments: &[ast::Expr]) -> Result<Expr> {
+    pub fn call_for_result(&mut self, name: &Name, arguments: &[ast::Expr]) -> Result<Expr> {
         self.call_procedure(name, arguments, false)?;
         let result = self.latest_result(name)?;
         self.snapshot(result)

@@ -1,13 +1,14 @@
 //! TYPE, and the values that live only in memory: records and NUMBERs.
 
+use crate::abi::routine;
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
-use super::{Context, Definition, DefinitionKind, Result, Type, error};
-use crate::library::number;
+use super::{Checker, Definition, DefinitionKind, Library, Result, Type, error};
 use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, BasicType, Name};
+use crate::tree::Emit;
 use crate::tree::{Expr, ExprKind, Place, RecordId};
 
 /// Keeps a copy of a whole record, which is written out field by field, short.
@@ -36,9 +37,9 @@ struct Field {
     ty: Type,
 }
 
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     pub fn basic_type(&mut self, basic: BasicType) -> Type {
-        Type::named(basic, number::size(self))
+        Type::named(basic, self.rules.number_size)
     }
 
     pub fn suffix_type(&mut self, name: &Name) -> Option<Type> {
@@ -78,18 +79,18 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn type_name(&self, ty: Type) -> String {
+    pub fn type_name(&self, ty: Type) -> String {
         match ty {
             Type::Record(id, _) => self.records.all[id].name.text.clone(),
             _ => ty.to_string(),
         }
     }
 
-    pub(super) fn in_record(&self) -> bool {
+    pub fn in_record(&self) -> bool {
         self.records.open.is_some()
     }
 
-    pub(super) fn begin_record(&mut self, name: &Name) {
+    pub fn begin_record(&mut self, name: &Name) {
         self.abandon_record();
         if self.records.by_name.contains_key(&name.text) {
             let message = format!("there is already a TYPE `{}`", name.text);
@@ -103,11 +104,11 @@ impl Context<'_> {
         });
     }
 
-    pub(super) fn add_field(&mut self, declaration: &ast::Declaration) -> Result<()> {
+    pub fn add_field(&mut self, declaration: &ast::Declaration) -> Result<()> {
         const DEEPEST: u8 = 16;
         let name = &declaration.name;
         let ty = self.declared_type(name, declaration.as_type.as_ref())?;
-        let ty = ty.unwrap_or(self.dialect.defaults.variable);
+        let ty = ty.unwrap_or(self.rules.defaults.variable);
         let depth = match ty {
             Type::Record(id, _) => self.records.all[id].depth + 1,
             _ => 0,
@@ -133,9 +134,9 @@ impl Context<'_> {
         Err(error(declaration.span, problem))
     }
 
-    pub(super) fn end_record(&mut self) -> Result<()> {
+    pub fn end_record(&mut self) -> Result<()> {
         let record = self.records.open.take();
-        let mut record = record.ok_or_else(|| error(self.span, "END TYPE without TYPE"))?;
+        let mut record = record.ok_or_else(|| error(self.span(), "END TYPE without TYPE"))?;
         record.size = record.size.max(1);
         let Name { text, span, .. } = record.name.clone();
         let definition =
@@ -146,7 +147,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn abandon_record(&mut self) {
+    pub fn abandon_record(&mut self) {
         if let Some(record) = &self.records.open {
             self.report(Diagnostic::error(
                 record.name.span,
@@ -157,7 +158,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn field_of(&mut self, record: &Place, span: Span, name: &Name) -> Result<Place> {
+    pub fn field_of(&mut self, record: &Place, span: Span, name: &Name) -> Result<Place> {
         let Type::Record(id, _) = record.ty else {
             let (text, ty) = (self.sources.snippet(span), record.ty.with_article());
             return Err(error(
@@ -188,10 +189,10 @@ impl Context<'_> {
             match value.kind {
                 ExprKind::Read(place) => return Ok(self.keep_place(*place)),
                 ExprKind::After(steps, inner) => {
-                    self.code.extend(steps);
+                    self.append(steps);
                     value = *inner;
                 }
-                _ => return Err(error(self.span, "a variable is needed here")),
+                _ => return Err(error(self.span(), "a variable is needed here")),
             }
         }
     }
@@ -207,7 +208,7 @@ impl Context<'_> {
             .collect()
     }
 
-    pub(super) fn copy_block(&mut self, target: &Place, value: Expr) -> Result<()> {
+    pub fn copy_block(&mut self, target: &Place, value: Expr) -> Result<()> {
         const MOST_UNROLLED: u16 = 8;
         let target = self.keep_place(target.clone());
         let source = self.place_of_block(value)?;
@@ -219,7 +220,7 @@ impl Context<'_> {
             ty if ty.size() <= MOST_UNROLLED => (0..ty.size()).map(|at| (at, Type::Byte)).collect(),
             ty => {
                 let (from, to) = (self.address_of(&source), self.address_of(&target));
-                self.call("move_memory", [from, to, Expr::word(ty.size())]);
+                self.call(routine::MOVE_MEMORY, [from, to, Expr::word(ty.size())]);
                 return Ok(());
             }
         };

@@ -1,9 +1,9 @@
 //! IF, SELECT CASE and ON.
 
 use super::blocks::{Open, Words, unwind};
-use super::{Context, Result, Type, error};
-use crate::library::faults;
+use super::{Checker, Library, Result, Type, error};
 use crate::syntax::ast::{self, BinaryOp, Jump};
+use crate::tree::Emit;
 use crate::tree::{Expr, Label, LaterId, Place, StmtKind};
 
 const IF: Words = ("IF", "ENDIF");
@@ -26,7 +26,7 @@ enum Test {
     Holds(Expr),
 }
 
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     fn push_selection(&mut self, words: Words, selector: Option<Place>) -> Label {
         let block = Selection {
             end: self.new_label(),
@@ -39,16 +39,21 @@ impl Context<'_> {
         let otherwise = block.otherwise;
         self.blocks
             .selections
-            .push(Open::new(block, words, self.span));
+            .push(Open::new(block, words, self.span()));
         otherwise
     }
 
     fn selection(&mut self, words: Words, met: &str) -> Result<&mut Selection> {
         let stack = &mut self.blocks.selections;
-        unwind(stack, words, (met, self.span), &mut self.diagnostics)
+        unwind(
+            stack,
+            words,
+            (met, self.builder.span),
+            &mut self.diagnostics,
+        )
     }
 
-    pub(super) fn begin_if(&mut self, condition: &ast::Expr) -> Result<()> {
+    pub fn begin_if(&mut self, condition: &ast::Expr) -> Result<()> {
         let otherwise = self.push_selection(IF, None);
         let condition = self.condition(condition)?;
         self.goto_unless(condition, otherwise);
@@ -56,8 +61,8 @@ impl Context<'_> {
     }
 
     /// ELSE, or ELSE IF with its condition.
-    pub(super) fn else_branch(&mut self, condition: Option<&ast::Expr>) -> Result<()> {
-        let (next, span) = (self.new_label(), self.span);
+    pub fn else_branch(&mut self, condition: Option<&ast::Expr>) -> Result<()> {
+        let (next, span) = (self.new_label(), self.span());
         let open = self.selection(
             IF,
             if condition.is_some() {
@@ -77,7 +82,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn end_if(&mut self) -> Result<()> {
+    pub fn end_if(&mut self) -> Result<()> {
         let &mut Selection { otherwise, end, .. } = self.selection(IF, "ENDIF")?;
         self.blocks.selections.pop();
         self.place_label(otherwise);
@@ -85,7 +90,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn begin_select(&mut self, selector: &ast::Expr) {
+    pub fn begin_select(&mut self, selector: &ast::Expr) {
         let selector = self.value(selector).and_then(|value| {
             let place = self.variable("selector", value.ty);
             self.assign(&place, value).map(|()| place)
@@ -95,8 +100,8 @@ impl Context<'_> {
     }
 
     /// CASE with its value, or CASE ELSE.
-    pub(super) fn case(&mut self, value: Option<&ast::Expr>) -> Result<()> {
-        let span = self.span;
+    pub fn case(&mut self, value: Option<&ast::Expr>) -> Result<()> {
+        let span = self.span();
         let open = self.selection(SELECT, "CASE")?;
         let (end, otherwise, selector) = (open.end, open.otherwise, open.selector.clone());
         if value.is_none() && std::mem::replace(&mut open.has_else, true) {
@@ -139,7 +144,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn end_select(&mut self) -> Result<()> {
+    pub fn end_select(&mut self) -> Result<()> {
         let open = self.selection(SELECT, "ENDSELECT")?;
         let (tests, selector) = (std::mem::take(&mut open.tests), open.selector.take());
         let &mut Selection {
@@ -153,7 +158,7 @@ impl Context<'_> {
             .blocks
             .selections
             .pop()
-            .map_or(self.span, |open| open.span);
+            .map_or(self.span(), |open| open.span);
         if let (Some(gap), Some(selector)) = (gap, selector) {
             self.fill(gap, head, |cx| cx.dispatch(&selector, tests, otherwise));
         }
@@ -180,26 +185,14 @@ impl Context<'_> {
         self.goto(otherwise);
     }
 
-    /// Goes to the first case that matches, or carries on.
-    pub fn switch(&mut self, selector: Expr, cases: Vec<(i64, Label)>) {
-        if !cases.is_empty() {
-            let next = self.new_label();
-            self.emit(StmtKind::Switch(selector, cases, next));
-            self.place_label(next);
-        }
-    }
-
-    pub(super) fn on(
-        &mut self,
-        selector: &ast::Expr,
-        jump: Jump,
-        written: &[ast::Label],
-    ) -> Result<()> {
+    pub fn on(&mut self, selector: &ast::Expr, jump: Jump, written: &[ast::Label]) -> Result<()> {
         let selector = self.integer_value(selector)?;
         let mut targets = Vec::new();
         for label in written {
             let target = match label {
-                ast::Label::Name(name) if jump == Jump::Proc => self.plain_procedure(name),
+                ast::Label::Name(name) if jump == Jump::Proc => {
+                    self.procedure_named(name).map(|it| it.entry)
+                }
                 _ => self.label_named(label),
             };
             targets.extend(self.recover(target));
@@ -218,7 +211,7 @@ impl Context<'_> {
         ));
         for (call, target) in calls.into_iter().zip(targets) {
             self.place_label(call);
-            faults::call(self, target);
+            L::call(&mut self.context(), target);
             self.goto(end);
         }
         self.place_label(end);

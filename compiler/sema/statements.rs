@@ -1,10 +1,12 @@
 //! Hands each statement to the part that knows it.
 
+use super::Point;
 use super::blocks::LoopKind;
-use super::{Context, Result, error};
-use crate::library::{self, Handler, arrays::Contents, data, faults};
+use super::contents::Contents;
+use super::{Checker, Library, Result, error};
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, LoopTest, Statement, StatementKind as Kind};
+use crate::tree::Emit;
 use crate::tree::StmtKind;
 
 fn is_for_others(statement: &Statement) -> bool {
@@ -18,9 +20,9 @@ fn is_empty_for(statement: &Statement, following: &[&Statement]) -> bool {
             .is_some_and(|next| matches!(next.kind, Kind::Next(_)))
 }
 
-impl Context<'_> {
+impl<L: Library> Checker<'_, L> {
     /// Leaves out the statements and procedures that are for other computers.
-    pub(super) fn for_this_target<'s>(&mut self, all: &'s [Statement]) -> Vec<&'s Statement> {
+    pub fn for_this_target<'s>(&mut self, all: &'s [Statement]) -> Vec<&'s Statement> {
         let mut kept = Vec::new();
         let mut statements = all.iter();
         while let Some(statement) = statements.next() {
@@ -55,7 +57,7 @@ impl Context<'_> {
         kept
     }
 
-    pub(super) fn statements(&mut self, statements: &[&Statement]) {
+    pub fn statements(&mut self, statements: &[&Statement]) {
         let last_end_loop = statements
             .iter()
             .rposition(|it| matches!(it.kind, Kind::EndLoop));
@@ -114,7 +116,7 @@ impl Context<'_> {
         if is_for_others(statement) {
             return;
         }
-        self.span = statement.span;
+        self.builder.span = statement.span;
         if !matches!(
             statement.kind,
             Kind::Dim(_) | Kind::EndType | Kind::Label(_)
@@ -142,12 +144,9 @@ impl Context<'_> {
                 Contents::read(self, values, array.element)?.assign(self, &array)?;
             }
             Kind::Call { name, arguments } => {
-                self.call_procedure(name, arguments, self.dialect.call_as_goto)?
+                self.call_procedure(name, arguments, self.rules.call_as_goto)?
             }
-            Kind::Command(phrase) => match library::FORMS[phrase.form].handler {
-                Handler::Statement(handler) => handler(self, &phrase.arguments)?,
-                _ => return Err(library::refusal(phrase)),
-            },
+            Kind::Command(phrase) => L::statement(&mut self.context(), phrase)?,
 
             Kind::If(condition) => self.begin_if(condition)?,
             Kind::IfLine {
@@ -186,7 +185,7 @@ impl Context<'_> {
             Kind::Goto(label) => self.label_named(label).map(|label| self.goto(label))?,
             Kind::Gosub(label) => self
                 .label_named(label)
-                .map(|label| faults::call(self, label))?,
+                .map(|label| L::call(&mut self.context(), label))?,
             Kind::On {
                 selector,
                 jump,
@@ -194,7 +193,7 @@ impl Context<'_> {
             } => self.on(selector, *jump, targets)?,
             Kind::Return(result) => {
                 self.set_result(result.as_ref())?;
-                faults::check_return(self, false);
+                self.reach(Point::Return);
                 self.emit(StmtKind::Return);
             }
 
@@ -224,7 +223,7 @@ impl Context<'_> {
             Kind::Global(items) | Kind::Shared(items) => self.expose(items),
             Kind::Type(name) => self.begin_record(name),
             Kind::EndType => self.end_record()?,
-            Kind::Data { as_type, items } => data::add(self, as_type.as_ref(), items)?,
+            Kind::Data { as_type, items } => L::data(&mut self.context(), as_type.as_ref(), items)?,
             Kind::Asm { text, span } => self.assembly(text, *span),
         }
         Ok(())

@@ -396,11 +396,15 @@ impl Statement {
 impl Arguments {
     /// The expression in a slot; the first, if the slot repeats.
     pub fn get(&self, slot: &str) -> Option<&Expr> {
+        #[cfg(test)]
+        self.note_question(slot);
         self.parts.iter().find_map(|part| part.expr_in(slot))
     }
 
     /// Every expression in a repeated slot.
     pub fn all<'a>(&'a self, slot: &'a str) -> impl Iterator<Item = &'a Expr> {
+        #[cfg(test)]
+        self.note_question(slot);
         self.parts.iter().filter_map(move |part| part.expr_in(slot))
     }
 
@@ -418,6 +422,8 @@ impl Arguments {
     }
 
     pub fn type_in(&self, slot: &str) -> Option<&Type> {
+        #[cfg(test)]
+        self.note_question(slot);
         self.parts.iter().find_map(|part| match part {
             Part::Type(name, found) if *name == slot => Some(found),
             _ => None,
@@ -425,6 +431,8 @@ impl Arguments {
     }
 
     pub fn register(&self, slot: &str) -> Option<&str> {
+        #[cfg(test)]
+        self.note_question(slot);
         self.parts.iter().find_map(|part| match part {
             Part::Register(name, found) if *name == slot => Some(found.as_str()),
             _ => None,
@@ -433,6 +441,8 @@ impl Arguments {
 
     /// Each occurrence of a named group.
     pub fn groups<'a>(&'a self, group: &'a str) -> impl Iterator<Item = &'a Arguments> {
+        #[cfg(test)]
+        self.note_question(group);
         self.parts.iter().filter_map(move |part| match part {
             Part::Group(name, inner) if *name == group => Some(inner),
             _ => None,
@@ -442,6 +452,8 @@ impl Arguments {
     /// Whether these words were written next to each other, as in `has("FLIP X")`.
     /// Words inside a named group belong to that group.
     pub fn has(&self, words: &str) -> bool {
+        #[cfg(test)]
+        self.note_question(words);
         (0..self.parts.len()).any(|start| {
             let mut parts = self.parts[start..].iter();
             let mut words = words.split(' ');
@@ -461,6 +473,24 @@ impl Arguments {
     /// The words that a named group matched: `"LIGHT BLUE"` for `colour:{RED | LIGHT BLUE}`.
     pub fn choice(&self, group: &str) -> Option<String> {
         self.groups(group).next().map(Arguments::words)
+    }
+}
+
+#[cfg(test)]
+thread_local! {
+    static QUESTIONS: std::cell::RefCell<Vec<(Span, String)>> = Default::default();
+}
+
+/// The slots and words that handlers have asked phrases for since the last call.
+#[cfg(test)]
+pub fn take_questions() -> Vec<(Span, String)> {
+    QUESTIONS.take()
+}
+
+#[cfg(test)]
+impl Arguments {
+    fn note_question(&self, name: &str) {
+        QUESTIONS.with_borrow_mut(|asked| asked.push((self.span, name.to_owned())));
     }
 }
 

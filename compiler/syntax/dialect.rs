@@ -99,7 +99,7 @@ impl Dialect {
     }
 
     #[cfg(test)]
-    pub(super) fn pattern(&self, form: usize) -> &Pattern {
+    pub fn pattern(&self, form: usize) -> &Pattern {
         &self.forms[form].pattern
     }
 

@@ -8,8 +8,6 @@ pub mod ast;
 mod classifier;
 mod dialect;
 mod explain;
-#[cfg(test)]
-mod fuzz;
 mod habits;
 mod keywords;
 mod lexer;
@@ -32,6 +30,6 @@ pub use dialect::{Dialect, Role};
 pub use print::tokens;
 pub use program::parse;
 pub use roles::{Meaning, meanings};
-#[cfg(test)]
-pub use usage::CORE_FORMS;
 pub use usage::core_forms;
+#[cfg(test)]
+pub use {keywords::type_names, signature::Pattern, signature::SlotKind, usage::CORE_FORMS};

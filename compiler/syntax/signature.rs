@@ -17,6 +17,7 @@
 //! | `WORD` | A keyword. New ones need no other declaration, and short forms work by themselves. |
 //! | `( ) , ; = - # @ $` and digits | Themselves. Other marks are quoted: `'['`, `']'`, `':='`. |
 //! | `x` | A slot named x that takes an expression. |
+//! | `_x` | A slot that the handler has no need to read. |
 //! | `x:kind` | A slot of another kind, below. |
 //! | `x?`, `x:kind?` | A slot that may be left out, as in `LOCATE ,5`. |
 //! | `{a \| b}` | One of the alternatives. |
@@ -125,7 +126,7 @@ impl Reader<'_> {
         Ok(Some(match self.rest.bytes().next() {
             None | Some(b'|' | b'}' | b']') => return Ok(None),
             Some(b'{' | b'[') => self.brackets(None)?,
-            Some(b'a'..=b'z') => self.slot_or_group()?,
+            Some(b'a'..=b'z' | b'_') => self.slot_or_group()?,
             Some(b'A'..=b'Z') => self.keyword(),
             Some(b'0'..=b'9') => Pattern::Word(self.take_while(u8::is_ascii_digit)),
             Some(b'(' | b')' | b',' | b';' | b'=' | b'-' | b'#' | b'@' | b'$') => {
@@ -254,7 +255,7 @@ impl Pattern {
 impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Word(word) | Self::Slot(word, _) => out.write_str(word),
+            Self::Word(word) | Self::Slot(word, _) => out.write_str(word.trim_start_matches('_')),
             Self::Choice(_) => write!(out, "{{{}}}", self.bare()),
             Self::Optional(inner) => write!(out, "[{}]", inner.bare()),
             Self::Repeat(inner, mark) => write!(out, "{inner}{} ...", mark.unwrap_or_default()),

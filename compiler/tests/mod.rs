@@ -1,4 +1,6 @@
 //! Unit tests that need several layers.
 
+mod fuzz;
 mod interpreter;
 pub mod linking;
+mod slots;

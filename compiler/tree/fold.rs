@@ -3,15 +3,16 @@
 //! These are machine operations, without the dialect's promotions: `a + b` has the type of `a`,
 //! and `b` is cut or extended to it. Comparisons go by value.
 
-use std::any::Any;
 use std::ops;
-use std::rc::Rc;
+
+use crate::abi::{self, Routine, symbol};
 
 use super::{
-    Comparison, Datum, Expr, ExprKind, ObjectId, Operator, Place, PlaceKind, RuntimeCall, Stmt,
-    Symbol,
+    Buffer, Comparison, Datum, Description, Expr, ExprKind, ObjectId, Operator, Place, PlaceKind,
+    RuntimeCall, Stmt, Symbol,
 };
 use super::{Type, typing};
+use crate::syntax::ast::BinaryOp;
 
 impl Expr {
     pub fn new(kind: ExprKind, ty: Type) -> Self {
@@ -40,14 +41,13 @@ impl Expr {
     }
 
     /// The address of a variable, table or chip register that the runtime names.
-    pub fn symbol(name: &'static str) -> Self {
-        Self::address(Symbol::Runtime(name))
+    pub fn symbol(name: impl Into<abi::Symbol>) -> Self {
+        Self::address(Symbol::Runtime(name.into()))
     }
 
     /// The result of a runtime routine, cut or zero-extended to the type.
-    pub fn call(name: &'static str, arguments: impl Into<Vec<Expr>>, ty: Type) -> Self {
-        let arguments = arguments.into();
-        Self::new(ExprKind::Runtime(RuntimeCall { name, arguments }), ty)
+    pub fn call<const N: usize>(routine: Routine<N>, arguments: [Expr; N], ty: Type) -> Self {
+        Self::new(ExprKind::Runtime(RuntimeCall::new(routine, arguments)), ty)
     }
 
     /// Evaluates only one of the two values. The result has the type of the first.
@@ -70,23 +70,22 @@ impl Expr {
 
     /// Attaches a description, which follows the value into the variables it is assigned to.
     #[must_use]
-    pub fn described_by<T: Any>(self, description: T) -> Self {
-        self.with_description(Rc::new(description))
-    }
-
-    pub fn with_description(self, description: Rc<dyn Any>) -> Self {
+    pub fn described_by(self, description: Description) -> Self {
         let ty = self.ty;
         Self::new(ExprKind::Known(description, Box::new(self)), ty)
     }
 
-    pub fn description<T: Any>(&self) -> Option<Rc<T>> {
-        self.any_description()?.downcast().ok()
+    pub fn as_buffer(&self) -> Option<Buffer> {
+        match self.description()? {
+            Description::Buffer(buffer) => Some(buffer),
+            Description::Resource(_) => None,
+        }
     }
 
-    pub fn any_description(&self) -> Option<Rc<dyn Any>> {
+    pub fn description(&self) -> Option<Description> {
         match &self.kind {
-            ExprKind::Known(description, _) => Some(description.clone()),
-            ExprKind::After(_, inner) => inner.any_description(),
+            ExprKind::Known(description, _) => Some(*description),
+            ExprKind::After(_, inner) => inner.description(),
             _ => None,
         }
     }
@@ -154,7 +153,7 @@ impl Expr {
             ExprKind::Constant(value) => Self::constant(ty, value),
             ExprKind::Address(..) if same_size => Self { ty, ..self },
             ExprKind::Known(description, inner) if ty.is_handle() => {
-                inner.to(ty).with_description(description)
+                inner.to(ty).described_by(description)
             }
             ExprKind::Known(_, inner) => inner.to(ty),
             _ => Self::new(ExprKind::Resize(Box::new(self)), ty),
@@ -232,7 +231,7 @@ impl Expr {
         let position = self.to(Type::Byte) & 7;
         match position.as_constant() {
             Some(position) => Self::byte(1 << position),
-            None => (Self::symbol("single_bits") + position).peek(Type::Byte),
+            None => (Self::symbol(symbol::SINGLE_BITS) + position).peek(Type::Byte),
         }
     }
 }
@@ -255,6 +254,18 @@ impl Operator {
 }
 
 impl Comparison {
+    pub fn of(op: BinaryOp) -> Option<Self> {
+        Some(match op {
+            BinaryOp::Equal => Self::Equal,
+            BinaryOp::NotEqual => Self::NotEqual,
+            BinaryOp::Less => Self::Less,
+            BinaryOp::LessOrEqual => Self::LessOrEqual,
+            BinaryOp::Greater => Self::Greater,
+            BinaryOp::GreaterOrEqual => Self::GreaterOrEqual,
+            _ => return None,
+        })
+    }
+
     pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
         match self {
             Self::Equal => left == right,
@@ -274,7 +285,7 @@ impl Place {
     }
 
     /// A variable or chip register that the runtime names.
-    pub fn runtime(name: &'static str, ty: Type) -> Self {
+    pub fn runtime(name: abi::Symbol, ty: Type) -> Self {
         Self::memory(Expr::symbol(name), ty)
     }
 

@@ -3,21 +3,24 @@
 //! The program's own control flow is flat, with labels and jumps, because BASIC's blocks may overlap
 //! and GOTO may enter them. `If` and `While` serve what the library expands, and can be cloned.
 
-mod addresses;
+mod emit;
+pub mod float;
 mod fold;
-pub mod string_op;
+pub mod petscii;
+mod print;
+pub mod strings;
 mod types;
 pub mod typing;
 pub mod visit;
 
-use std::any::Any;
-use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
+use crate::abi::{self, Routine, RoutineId, Setting};
 use crate::source::Span;
-use string_op::StringOp;
+pub use emit::{Builder, Emit};
+use strings::StringOp;
 pub use types::Type;
 
 macro_rules! ids {
@@ -38,24 +41,53 @@ ids! {
     KeptId "kept",
     /// Code that is written once the whole program has been read.
     LaterId "later",
+    /// A picture, map, font or the like, in the library's own table.
+    ResourceId "resource",
 }
 
 #[derive(Debug, Default)]
 pub struct Program {
     pub code: Vec<Stmt>,
     pub later: PrimaryMap<LaterId, Vec<Stmt>>,
+    pub kept: PrimaryMap<KeptId, ()>,
     pub variables: PrimaryMap<VariableId, Variable>,
     pub objects: PrimaryMap<ObjectId, Object>,
     /// The names of those labels that may start a routine.
     pub labels: PrimaryMap<Label, Option<String>>,
     /// The names by which inline assembly knows parts of the program.
     pub exports: BTreeMap<String, Symbol>,
-    /// Parts of the runtime that are needed although no code names them.
-    pub requirements: BTreeSet<String>,
+    /// Parts of the runtime that are needed although no code names them, and who first asked.
+    pub requirements: BTreeMap<abi::Symbol, Span>,
     /// Numbers for the runtime's conditional assembly.
-    pub settings: BTreeMap<String, i32>,
+    pub settings: BTreeMap<Setting, i32>,
     pub placed: Vec<Placed>,
     pub disks: Vec<crate::assets::disk::Disk>,
+    pub counted_loops: Vec<CountedLoop>,
+    pub screens: Screens,
+    /// Whether any string literal has a control code in it.
+    pub has_control_literals: bool,
+}
+
+/// A FOR loop over integers.
+#[derive(Debug)]
+pub struct CountedLoop {
+    pub index: Place,
+    /// The body runs from `top` up to the stepping code, which ends at `again`.
+    pub top: Label,
+    pub again: Label,
+    /// Where `check` goes if it is needed. It ends the loop when the index is back before the start.
+    pub gap: LaterId,
+    pub check: Vec<Stmt>,
+}
+
+/// The kinds of screen that mode statements name.
+#[derive(Clone, Debug, Default)]
+pub struct Screens {
+    pub text: bool,
+    pub hires: bool,
+    pub multicolour: bool,
+    /// 1 while the multicolour bitmap is showing. Every mode statement sets it.
+    pub narrow: Option<Place>,
 }
 
 /// Bytes that must be at a fixed address when the program starts.
@@ -136,7 +168,7 @@ pub enum Datum {
 pub enum Symbol {
     Object(ObjectId),
     Variable(VariableId),
-    Runtime(&'static str),
+    Runtime(abi::Symbol),
     /// A subroutine that an interrupt calls.
     Handler(Label),
     /// Code that assembly calls or jumps to.
@@ -177,8 +209,17 @@ pub enum StmtKind {
 /// Each argument is cut or extended to the size that the routine's header gives it.
 #[derive(Clone, Debug)]
 pub struct RuntimeCall {
-    pub name: &'static str,
+    pub routine: RoutineId,
     pub arguments: Vec<Expr>,
+}
+
+impl RuntimeCall {
+    pub fn new<const N: usize>(routine: Routine<N>, arguments: [Expr; N]) -> Self {
+        Self {
+            routine: routine.into(),
+            arguments: arguments.into(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -210,7 +251,29 @@ pub enum ExprKind {
     /// A value that is taken after some statements have run.
     After(Vec<Stmt>, Box<Expr>),
     /// A value, and what the compiler knows of the thing that it stands for.
-    Known(Rc<dyn Any>, Box<Expr>),
+    Known(Description, Box<Expr>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Description {
+    Buffer(Buffer),
+    Resource(ResourceId),
+}
+
+/// The description of a BUFFER, or of an array that is used as one.
+#[derive(Clone, Copy, Debug)]
+pub struct Buffer {
+    pub object: ObjectId,
+    pub size: u32,
+}
+
+impl Buffer {
+    pub fn value(self) -> Expr {
+        let address = Expr::address(Symbol::Object(self.object));
+        address
+            .to(Type::Buffer)
+            .described_by(Description::Buffer(self))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

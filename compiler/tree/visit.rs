@@ -43,7 +43,7 @@ impl Expr {
     /// Whether skipping or repeating the evaluation could show.
     pub fn has_effects(&self) -> bool {
         let own = match &self.kind {
-            ExprKind::Runtime(call) => !crate::abi::routine(call.name).is_some_and(|r| r.pure),
+            ExprKind::Runtime(call) => !call.routine.signature().pure,
             ExprKind::String(op, _) => op.has_effects(),
             ExprKind::After(steps, _) => steps.iter().any(|step| match &step.kind {
                 StmtKind::Keep(_, value) => value.has_effects(),

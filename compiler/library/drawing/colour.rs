@@ -8,46 +8,46 @@ pub const FORMS: &[Form] = &[Form::statement(
     "DEFINE COLOR {IMPLICIT | EXPLICIT}",
     "Makes the colour of a drawing statement one of the sources 0 to 3 that HIRES and MULTI set, or a colour again.",
     |cx, args| {
-        cx.state::<Colours>().by_source = args.has("IMPLICIT");
+        cx.state().colour_sources.by_source = args.has("IMPLICIT");
         Ok(())
     },
 )];
 
 #[derive(Default)]
-struct Colours {
+pub struct Colours {
     simons_basic: bool,
     by_source: bool,
     sources: Option<ObjectId>,
 }
 
 pub fn use_simons_basic(cx: &mut Context, is_used: bool) {
-    let colours = cx.state::<Colours>();
+    let colours = &mut cx.state().colour_sources;
     colours.simons_basic = is_used;
     colours.by_source = is_used;
 }
 
 pub fn is_simons_basic(cx: &mut Context) -> bool {
-    cx.state::<Colours>().simons_basic
+    cx.state().colour_sources.simons_basic
 }
 
 pub fn pen() -> Place {
-    Place::runtime("pen_colour", Type::Byte)
+    Place::runtime(symbol::PEN_COLOUR, Type::Byte)
 }
 
 pub fn set_paper(cx: &mut Context, colour: Expr) {
-    cx.call("text_set_paper", [colour]);
+    cx.call(routine::TEXT_SET_PAPER, [colour]);
 }
 
 /// Where the colour of a source is kept.
 pub fn source(cx: &mut Context, number: Expr) -> Place {
-    let sources = match cx.state::<Colours>().sources {
+    let sources = match cx.state().colour_sources.sources {
         Some(sources) => sources,
         None => cx.object(Object::bytes(
             "colour sources",
             &[BLACK, WHITE, WHITE, WHITE],
         )),
     };
-    cx.state::<Colours>().sources = Some(sources);
+    cx.state().colour_sources.sources = Some(sources);
     Place::element(sources, number & 3, Type::Byte)
 }
 
@@ -62,7 +62,7 @@ pub fn in_colour(
         .transpose()?
     {
         None => draw(cx),
-        Some(number) if cx.state::<Colours>().by_source => {
+        Some(number) if cx.state().colour_sources.by_source => {
             let (before, source) = (cx.keep(pen().read()), source(cx, number));
             cx.store(&pen(), source.read());
             draw(cx);

@@ -24,7 +24,7 @@ pub const FORMS: &[Form] = &[
         "Moves the point 0,0 of the statements below it; with UP, y grows upward.",
         |cx, args| {
             let origin = set_pair(cx, args, "origin", |axes| &axes.origin)?;
-            let axes = cx.state::<Axes>();
+            let axes = &mut cx.state().axes;
             (axes.origin, axes.upward) = (Some(origin), args.has("UP"));
             Ok(())
         },
@@ -33,7 +33,7 @@ pub const FORMS: &[Form] = &[
         "RESOLUTION x, y",
         "Makes the statements below it see the screen as this many points across and down.",
         |cx, args| {
-            cx.state::<Axes>().resolution =
+            cx.state().axes.resolution =
                 Some(set_pair(cx, args, "resolution", |axes| &axes.resolution)?);
             Ok(())
         },
@@ -41,12 +41,26 @@ pub const FORMS: &[Form] = &[
     Form::statement(
         "SCALE x, y",
         "Spreads all the program's pixels apart by 2 to these powers.",
-        |cx, args| move_pixels(cx, args, ["PLOT_SHIFT_X", "PLOT_SHIFT_Y"], 0..=7),
+        |cx, args| {
+            move_pixels(
+                cx,
+                args,
+                [setting::PLOT_SHIFT_X, setting::PLOT_SHIFT_Y],
+                0..=7,
+            )
+        },
     ),
     Form::statement(
         "OFFSET x, y",
         "Moves all the program's pixels by a constant distance.",
-        |cx, args| move_pixels(cx, args, ["PLOT_OFFSET_X", "PLOT_OFFSET_Y"], -320..=320),
+        |cx, args| {
+            move_pixels(
+                cx,
+                args,
+                [setting::PLOT_OFFSET_X, setting::PLOT_OFFSET_Y],
+                -320..=320,
+            )
+        },
     ),
 ];
 
@@ -54,7 +68,7 @@ type Pair = [Place; 2];
 
 /// The cursor is made of ordinary variables, so it costs nothing in a program that never reads it.
 #[derive(Default)]
-struct Axes {
+pub struct Axes {
     cursor: Option<Pair>,
     origin: Option<Pair>,
     upward: bool,
@@ -107,18 +121,19 @@ pub fn point(cx: &mut Context, args: &Arguments, slots: [&str; 2]) -> Result<Poi
 }
 
 pub fn cursor(cx: &mut Context) -> Pair {
-    let cursor = cx.state::<Axes>().cursor.take();
+    let cursor = cx.state().axes.cursor.take();
     let cursor = cursor.unwrap_or_else(|| new_pair(cx, "graphics cursor"));
-    cx.state::<Axes>().cursor.insert(cursor).clone()
+    cx.state().axes.cursor.insert(cursor).clone()
 }
 
 /// A new screen mode starts with the plain axes.
 pub fn reset_axes(cx: &mut Context) {
-    for place in cx.state::<Axes>().origin.clone().iter().flatten() {
+    for place in cx.state().axes.origin.clone().iter().flatten() {
         cx.store(place, 0);
     }
     for (axis, place) in cx
-        .state::<Axes>()
+        .state()
+        .axes
         .resolution
         .clone()
         .iter()
@@ -139,7 +154,7 @@ fn screen_size(cx: &mut Context, axis: usize) -> Expr {
 }
 
 fn to_pixels(cx: &mut Context, axis: usize, mut value: Expr) -> Expr {
-    let axes = cx.state::<Axes>();
+    let axes = &mut cx.state().axes;
     if let Some(origin) = &axes.origin {
         let origin = origin[axis].read();
         value = if axis == 1 && axes.upward {
@@ -165,7 +180,7 @@ fn set_pair(
     name: &str,
     known: fn(&Axes) -> &Option<Pair>,
 ) -> Result<Pair> {
-    let pair = known(cx.state())
+    let pair = known(&mut cx.state().axes)
         .clone()
         .unwrap_or_else(|| new_pair(cx, name));
     for (place, slot) in pair.iter().zip(AXES) {
@@ -178,14 +193,14 @@ fn set_pair(
 fn move_pixels(
     cx: &mut Context,
     args: &Arguments,
-    settings: [&str; 2],
+    settings: [Setting; 2],
     range: std::ops::RangeInclusive<i64>,
 ) -> Result<()> {
     for (setting, slot) in settings.into_iter().zip(AXES) {
         let value = cx.constant(args, slot, range.clone())?;
         cx.setting(setting, value as i32);
         if value != 0 {
-            cx.require("plot_moved");
+            cx.require(symbol::PLOT_MOVED);
         }
     }
     Ok(())

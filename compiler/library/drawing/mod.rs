@@ -7,7 +7,9 @@ mod simons;
 mod turtle;
 
 use super::Form;
+pub use colour::Colours;
 pub use colour::{is_simons_basic, pen, set_paper, use_simons_basic};
+pub use cursor::Axes;
 pub use cursor::{Point, point, reset_axes};
 
 pub const FORMS: &[&[Form]] = &[

@@ -28,7 +28,13 @@ pub const FORMS: &[Form] = &[
             let x = x.read() + cx.arg_as(args, "x", Type::Integer)?;
             let y = y.read() + cx.arg_as(args, "y", Type::Integer)?;
             let at = Point::new(cx, [x, y]);
-            shape(cx, args.get("colour"), "plot", &[&at], [])
+            shape(
+                cx,
+                args.get("colour"),
+                &at,
+                routine::PLOT,
+                [at.x.clone(), at.y.clone()],
+            )
         },
     ),
     Form::function(
@@ -36,7 +42,7 @@ pub const FORMS: &[Form] = &[
         "The colour of a pixel, or 0 off the screen.",
         |cx, args| {
             let at = point(cx, args, AT)?;
-            Ok(Expr::call("point", [at.x, at.y], Type::Byte))
+            Ok(Expr::call(routine::POINT, [at.x, at.y], Type::Byte))
         },
     ),
     Form::function(
@@ -49,7 +55,7 @@ pub const FORMS: &[Form] = &[
                 side.clone() * side
             });
             Ok(Expr::call(
-                "dword_square_root",
+                routine::DWORD_SQUARE_ROOT,
                 [across + down],
                 Type::Integer,
             ))
@@ -63,17 +69,17 @@ pub const FORMS: &[Form] = &[
     Form::statement(
         "{LINE | DRAW} [x1?, y1?] TO x2?, y2? [, colour?]",
         "Draws a line, both ends included.",
-        |cx, args| between(cx, args, "line"),
+        |cx, args| between(cx, args, routine::LINE),
     ),
     Form::statement(
         "BOX [x1?, y1?] TO x2?, y2? [, colour?]",
         "Draws the outline of a rectangle between two corners.",
-        |cx, args| between(cx, args, "box"),
+        |cx, args| between(cx, args, routine::BOX),
     ),
     Form::statement(
         "BAR {[x1?, y1?] TO | x1?, y1?,} x2?, y2? [, colour?]",
         "Fills a rectangle between two corners, but for its lowest line.",
-        |cx, args| between(cx, args, "bar"),
+        |cx, args| between(cx, args, routine::BAR),
     ),
     Form::statement(
         "POLYLINE [x?, y?] point:{TO x?, y?}+ [, colour?]",
@@ -83,7 +89,13 @@ pub const FORMS: &[Form] = &[
             from.visit(cx);
             for next in args.groups("point") {
                 let to = point(cx, next, AT)?;
-                shape(cx, args.get("colour"), "line", &[&from, &to], [])?;
+                shape(
+                    cx,
+                    args.get("colour"),
+                    &to,
+                    routine::LINE,
+                    segment(&from, &to),
+                )?;
                 from = to;
             }
             Ok(())
@@ -100,8 +112,8 @@ pub const FORMS: &[Form] = &[
             );
             a.visit(cx);
             in_colour(cx, args.get("colour"), |cx| {
-                for side in [[&a, &b], [&b, &c], [&c, &a]] {
-                    cx.call("line", pixels(&side));
+                for [from, to] in [[&a, &b], [&b, &c], [&c, &a]] {
+                    cx.call(routine::LINE, segment(from, to));
                 }
             })
         },
@@ -109,17 +121,17 @@ pub const FORMS: &[Form] = &[
     Form::statement(
         "{CIRCLE [FILL] | FCIRCLE} x?, y?, width, height, colour?",
         "With two radii and a colour, draws an ellipse.",
-        |cx, args| round(cx, args, "ellipse", &["width", "height"]),
+        |cx, args| round(cx, args, false),
     ),
     Form::statement(
         "{CIRCLE [FILL] | FCIRCLE} x?, y?, radius [, colour?]",
         "Draws a circle, hollow or filled. On the multicolour bitmap it is twice as wide as high.",
-        |cx, args| round(cx, args, "circle", &["radius"]),
+        |cx, args| round(cx, args, true),
     ),
     Form::statement(
         "{ELLIPSE [FILL] | FELLIPSE} x?, y?, width, height [, colour?]",
         "Draws an ellipse from its centre and two radii, hollow or filled.",
-        |cx, args| round(cx, args, "ellipse", &["width", "height"]),
+        |cx, args| round(cx, args, false),
     ),
     Form::statement(
         "PAINT (x, y) [, colour? [, border]]",
@@ -139,15 +151,11 @@ pub const FORMS: &[Form] = &[
         "Confines drawing to a rectangle of pixels, or lifts that.",
         |cx, args| {
             if args.get("x1").is_none() {
-                cx.call("clip_off", []);
+                cx.call(routine::CLIP_OFF, []);
                 return Ok(());
             }
-            let corners = FIRST
-                .iter()
-                .chain(&SECOND)
-                .map(|slot| cx.arg_as(args, slot, Type::Integer));
-            let corners = corners.collect::<Result<Vec<_>>>()?;
-            cx.call("clip", corners);
+            let corners = cx.args_as(args, ["x1", "y1", "x2", "y2"], Type::Integer)?;
+            cx.call(routine::CLIP, corners);
             Ok(())
         },
     ),
@@ -156,7 +164,7 @@ pub const FORMS: &[Form] = &[
         "Dashes lines, boxes and bars with 16 bits, the lowest first.",
         |cx, args| {
             let pattern = cx.arg_as(args, "pattern", Type::Word)?;
-            cx.store(&Place::runtime("line_pattern", Type::Word), pattern);
+            cx.store(&Place::runtime(symbol::LINE_PATTERN, Type::Word), pattern);
             Ok(())
         },
     ),
@@ -167,33 +175,27 @@ pub const FORMS: &[Form] = &[
     ),
 ];
 
-fn pixels(points: &[&Point]) -> Vec<Expr> {
-    points
-        .iter()
-        .flat_map(|point| [point.x.clone(), point.y.clone()])
-        .collect()
+pub fn segment(from: &Point, to: &Point) -> [Expr; 4] {
+    [&from.x, &from.y, &to.x, &to.y].map(Expr::clone)
 }
 
-/// Calls a routine with points and further arguments, and leaves the cursor at the last point.
-pub fn shape(
+/// Calls a routine that draws, and leaves the cursor at `last`.
+pub fn shape<const N: usize>(
     cx: &mut Context,
     colour: Option<&ast::Expr>,
-    routine: &'static str,
-    points: &[&Point],
-    rest: impl IntoIterator<Item = Expr>,
+    last: &Point,
+    routine: Routine<N>,
+    arguments: [Expr; N],
 ) -> Result<()> {
-    let mut arguments = pixels(points);
-    arguments.extend(rest);
     warn_without_bitmap(cx);
-    if let Some(last) = points.last() {
-        last.visit(cx);
-    }
+    last.visit(cx);
     in_colour(cx, colour, |cx| cx.call(routine, arguments))
 }
 
 fn warn_without_bitmap(cx: &mut Context) {
     cx.later(|cx| {
-        if !screen::has_bitmap(cx) && !std::mem::replace(&mut cx.state::<Warned>().0, true) {
+        if !screen::has_bitmap(cx) && !std::mem::replace(&mut cx.state().warned_of_no_bitmap, true)
+        {
             cx.warn(
                 cx.span(),
                 "this draws on a bitmap, but the program has no BITMAP ENABLE to show one",
@@ -203,56 +205,63 @@ fn warn_without_bitmap(cx: &mut Context) {
     });
 }
 
-#[derive(Default)]
-struct Warned(bool);
-
 fn plot(cx: &mut Context, args: &Arguments) -> Result<()> {
     let at = point(cx, args, AT)?;
-    shape(cx, args.get("colour"), "plot", &[&at], [])
+    shape(
+        cx,
+        args.get("colour"),
+        &at,
+        routine::PLOT,
+        [at.x.clone(), at.y.clone()],
+    )
 }
 
-pub fn between(cx: &mut Context, args: &Arguments, routine: &'static str) -> Result<()> {
+pub fn between(cx: &mut Context, args: &Arguments, routine: Routine<4>) -> Result<()> {
     let (from, to) = (point(cx, args, FIRST)?, point(cx, args, SECOND)?);
-    shape(cx, args.get("colour"), routine, &[&from, &to], [])
+    shape(cx, args.get("colour"), &to, routine, segment(&from, &to))
 }
 
 fn bracketed_line(cx: &mut Context, args: &Arguments) -> Result<()> {
-    let routine = [("B", "box"), ("BF", "bar")]
+    let routine = [("B", routine::BOX), ("BF", routine::BAR)]
         .into_iter()
         .find(|(word, _)| args.has(word));
-    let routine = routine.map_or("line", |(_, routine)| routine);
+    let routine = routine.map_or(routine::LINE, |(_, routine)| routine);
     if !args.has("PRESET") {
         return between(cx, args, routine);
     }
     let before = cx.keep(pen().read());
-    cx.store(&pen(), Place::runtime("paper_colour", Type::Byte).read());
+    cx.store(
+        &pen(),
+        Place::runtime(symbol::PAPER_COLOUR, Type::Byte).read(),
+    );
     between(cx, args, routine)?;
     cx.store(&pen(), before);
     Ok(())
 }
 
-fn round(cx: &mut Context, args: &Arguments, routine: &'static str, radii: &[&str]) -> Result<()> {
+fn round(cx: &mut Context, args: &Arguments, is_circle: bool) -> Result<()> {
     let centre = point(cx, args, AT)?;
-    let mut rest = Vec::new();
-    for slot in radii {
-        let radius = cx.arg_as(args, slot, Type::Integer)?;
-        rest.push(cx.keep(radius));
-    }
+    let (x, y, colour) = (centre.x.clone(), centre.y.clone(), args.get("colour"));
+    let mut fill = Expr::byte(0);
     if ["FILL", "FCIRCLE", "FELLIPSE"]
         .iter()
         .any(|word| args.has(word))
     {
-        cx.require("round_fills");
-        rest.push(Expr::symbol("ROUND_FILLED"));
-    } else {
-        rest.push(Expr::byte(0));
+        cx.require(symbol::ROUND_FILLS);
+        fill = Expr::symbol(symbol::ROUND_FILLED);
     }
-    shape(cx, args.get("colour"), routine, &[&centre], rest)
+    let mut radius = |slot| cx.arg_as(args, slot, Type::Integer).map(|it| cx.keep(it));
+    if is_circle {
+        let arguments = [x, y, radius("radius")?, fill];
+        return shape(cx, colour, &centre, routine::CIRCLE, arguments);
+    }
+    let arguments = [x, y, radius("width")?, radius("height")?, fill];
+    shape(cx, colour, &centre, routine::ELLIPSE, arguments)
 }
 
 /// A black border means none.
 pub fn paint(cx: &mut Context, at: Point, border: Option<Expr>) {
     let border = cx.keep(border.unwrap_or(Expr::byte(0)));
     let border = Expr::choose(border.clone(), border, Expr::byte(0xFF));
-    cx.call("paint", [at.x, at.y, border]);
+    cx.call(routine::PAINT, [at.x, at.y, border]);
 }

@@ -2,9 +2,9 @@
 
 use super::colour::{pen, set_paper, source};
 use super::cursor::{Point, point};
-use super::shapes::{between, paint, shape};
+use super::shapes::{between, paint, segment, shape};
 use crate::library::prelude::*;
-use crate::library::screen::{self, Mode};
+use crate::library::screen::{self, ScreenMode};
 use crate::library::text;
 
 pub const FORMS: &[Form] = &[
@@ -12,7 +12,7 @@ pub const FORMS: &[Form] = &[
         "HIRES ink, paper",
         "Shows a clear hires bitmap, and sets the colour sources 1 and 0.",
         |cx, args| {
-            screen::enable(cx, Mode::Hires);
+            screen::enable(cx, ScreenMode::Hires);
             set_ink_and_paper(cx, args)?;
             text::clear_screen(cx);
             Ok(())
@@ -27,7 +27,7 @@ pub const FORMS: &[Form] = &[
         "MULTI {ON | first, second, third}",
         "Shows the multicolour bitmap, and sets the colour sources 1 to 3.",
         |cx, args| {
-            screen::enable(cx, Mode::Multicolour);
+            screen::enable(cx, ScreenMode::Multicolour);
             if args.has("ON") {
                 Ok(())
             } else {
@@ -36,13 +36,13 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement("MULTI OFF", "Shows the bitmap in hires again.", |cx, _| {
-        screen::enable(cx, Mode::Hires);
+        screen::enable(cx, ScreenMode::Hires);
         Ok(())
     }),
     Form::statement(
         "BLOCK x1, y1, x2, y2, colour",
         "Fills a rectangle, as BAR does.",
-        |cx, args| between(cx, args, "bar"),
+        |cx, args| between(cx, args, routine::BAR),
     ),
     Form::statement(
         "{REC | RECT} x, y {TO | ,} width, height [, colour]",
@@ -53,7 +53,13 @@ pub const FORMS: &[Form] = &[
             let x = x + cx.arg_as(args, "width", Type::Integer)?;
             let y = y + cx.arg_as(args, "height", Type::Integer)? - 1;
             let to = Point::new(cx, [x, y]);
-            shape(cx, args.get("colour"), "box", &[&from, &to], [])
+            shape(
+                cx,
+                args.get("colour"),
+                &to,
+                routine::BOX,
+                segment(&from, &to),
+            )
         },
     ),
     Form::statement(
@@ -73,8 +79,8 @@ pub const FORMS: &[Form] = &[
             let at = point(cx, args, ["x", "y"])?;
             let code = cx.arg_as(args, "code", Type::Byte)?;
             take_pen_from_source(cx, args)?;
-            cx.call("cursor_locate", [at.x >> 3, at.y >> 3]);
-            cx.call("print_character", [code]);
+            cx.call(routine::CURSOR_LOCATE, [at.x >> 3, at.y >> 3]);
+            cx.call(routine::PRINT_CHARACTER, [code]);
             Ok(())
         },
     ),

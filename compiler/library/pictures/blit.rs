@@ -31,7 +31,7 @@ pub const FORMS: &[Form] = &[
         "Draws one or two pictures of the same size through a formula, in the first one's colours or, for BITMAP, the screen's.",
         |cx, args| {
             let name = slot(args, "name")?;
-            let formula = cx.state::<Formulas>().0.get(&name.to_string()).cloned();
+            let formula = cx.state().blit_formulas.0.get(&name.to_string()).cloned();
             let formula = formula.ok_or_else(|| {
                 error(name.span, format!("no BLIT statement above defines {name}"))
             })?;
@@ -54,7 +54,7 @@ pub struct Formula {
 }
 
 #[derive(Default)]
-struct Formulas(FxHashMap<String, Formula>);
+pub struct Formulas(FxHashMap<String, Formula>);
 
 mod opcode {
     pub const LDA_IMMEDIATE: u8 = 0xA9;
@@ -77,7 +77,7 @@ fn bytes<const N: usize>(bytes: [u8; N]) -> Code {
     bytes.map(Datum::Byte).into()
 }
 
-fn zero_page(opcode: u8, name: &'static str) -> Code {
+fn zero_page(opcode: u8, name: abi::Symbol) -> Code {
     vec![Datum::Byte(opcode), Datum::Low(Symbol::Runtime(name), 0)]
 }
 
@@ -107,9 +107,9 @@ impl Compiler<'_> {
     fn term(&mut self) -> Option<Code> {
         match *self.words.next()? {
             ("(", _) => self.formula().filter(|_| self.take(")")),
-            ("SOURCE", None | Some(1)) => Some(zero_page(opcode::LDA, "blit_first")),
-            ("SOURCE", Some(2)) => Some(zero_page(opcode::LDA, "blit_second")),
-            ("DESTINATION", _) => Some(zero_page(opcode::LDA, "blit_screen")),
+            ("SOURCE", None | Some(1)) => Some(zero_page(opcode::LDA, symbol::BLIT_FIRST)),
+            ("SOURCE", Some(2)) => Some(zero_page(opcode::LDA, symbol::BLIT_SECOND)),
+            ("DESTINATION", _) => Some(zero_page(opcode::LDA, symbol::BLIT_SCREEN)),
             operator => self
                 .term()
                 .and_then(|operand| self.unary(operator, operand)),
@@ -121,8 +121,8 @@ impl Compiler<'_> {
             let operator = *this.words.next()?;
             this.unary(operator, operand)
         };
-        let mut code = zero_page(opcode::LDA, "blit_first");
-        for other in ["blit_second", "blit_screen"] {
+        let mut code = zero_page(opcode::LDA, symbol::BLIT_FIRST);
+        for other in [symbol::BLIT_SECOND, symbol::BLIT_SCREEN] {
             let (left, right) = (
                 step(self, code)?,
                 step(self, zero_page(opcode::LDA, other))?,
@@ -139,7 +139,7 @@ impl Compiler<'_> {
     }
 
     fn unary(&self, operator: Word, operand: Code) -> Option<Code> {
-        let threshold = Symbol::Runtime("blit_threshold");
+        let threshold = Symbol::Runtime(routine::BLIT_THRESHOLD.into());
         let step = match (operator, self.mode) {
             (("COPY", _), _) | (("THRESHOLD", _), BitmapMode::Hires) => Vec::new(),
             (("THRESHOLD", _), _) => vec![
@@ -169,8 +169,8 @@ impl Compiler<'_> {
             _ => return None,
         };
         let (keep_right, combine) = (
-            zero_page(opcode::STA, "blit_spare"),
-            zero_page(opcode, "blit_spare"),
+            zero_page(opcode::STA, symbol::BLIT_SPARE),
+            zero_page(opcode, symbol::BLIT_SPARE),
         );
         Some(
             [
@@ -196,7 +196,7 @@ fn compile(
         mode: Format::current(cx).mode,
     };
     let code = parse(&mut compiler).filter(|_| compiler.words.next().is_none())?;
-    let reads_screen = code.contains(&Datum::Low(Symbol::Runtime("blit_screen"), 0));
+    let reads_screen = code.contains(&Datum::Low(Symbol::Runtime(symbol::BLIT_SCREEN), 0));
     let routine = cx.data(Object::data(
         "blit formula",
         [code, bytes([opcode::RTS])].concat(),
@@ -229,7 +229,7 @@ fn define(
     let wrong = "this is not a BLIT formula such as ( ( INVERSE SOURCE 2 ) AND ( DESTINATION ) )";
     let formula = formula.ok_or_else(|| error(args.span, wrong))?;
     let name = slot(args, "name")?.to_string();
-    cx.state::<Formulas>().0.insert(name, formula);
+    cx.state().blit_formulas.0.insert(name, formula);
     Ok(())
 }
 
@@ -278,15 +278,18 @@ pub fn draw(
         }
     };
     let at = corner(cx, args)?;
-    cx.store(&Place::runtime("blit_formula", Type::Word), formula.routine);
     cx.store(
-        &Place::runtime("blit_distance", Type::Word),
+        &Place::runtime(symbol::BLIT_FORMULA, Type::Word),
+        formula.routine,
+    );
+    cx.store(
+        &Place::runtime(symbol::BLIT_DISTANCE, Type::Word),
         second.clone() - first.clone(),
     );
     let action = match (with_colours, formula.reads_screen) {
-        (false, _) => "cell_blit_pixels",
-        (true, false) => "cell_blit",
-        (true, true) => "cell_blit_over",
+        (false, _) => routine::CELL_BLIT_PIXELS,
+        (true, false) => routine::CELL_BLIT,
+        (true, true) => routine::CELL_BLIT_OVER,
     };
     each_cell(cx, first.clone(), at.x, at.y, action);
     Ok(())

@@ -16,7 +16,7 @@ pub fn from_bytes(cx: &mut Context, value: &Expr, ty: Type) -> Option<Result<Exp
     }
     let bytes = match value.ty {
         Type::Buffer => {
-            let contents = &cx.program.objects[cx.object_behind(value)?.object].contents;
+            let contents = &cx.program().objects[cx.object_behind(value)?.object].contents;
             contents
                 .iter()
                 .map(|datum| {

@@ -6,7 +6,7 @@ use super::sheet::{Converted, Format, Sheet};
 use crate::assets::palette::{BLACK, Colour};
 use crate::assets::picture::{Grid, Picture};
 use crate::library::prelude::*;
-use crate::library::screen::Mode;
+use crate::library::screen::ScreenMode;
 
 /// The most pixels in all the frames of a sheet; even packed, no more could fit in memory.
 const MAX_PIXELS: usize = 4 << 20;
@@ -109,7 +109,7 @@ pub const FORMS: &[Form] = &[
 
 /// The sheets loaded so far, by name or alias and contents. Loading one again gives the same sheet.
 #[derive(Default)]
-struct Loaded(FxHashMap<(String, Type, Vec<u8>), Expr>);
+pub struct Sheets(FxHashMap<(String, Type, Vec<u8>), Expr>);
 
 fn load(cx: &mut Context, args: &Arguments, ty: Type) -> Result<Expr> {
     let converted = convert_file(cx, args, ty)?;
@@ -122,11 +122,11 @@ fn load(cx: &mut Context, args: &Arguments, ty: Type) -> Result<Expr> {
         ty,
         converted.bytes.clone(),
     );
-    if let Some(value) = cx.state::<Loaded>().0.get(&key) {
+    if let Some(value) = cx.state().sheets.0.get(&key) {
         return Ok(value.clone());
     }
     let value = converted.store(cx, ty);
-    cx.state::<Loaded>().0.insert(key, value.clone());
+    cx.state().sheets.0.insert(key, value.clone());
     Ok(value)
 }
 
@@ -189,9 +189,9 @@ pub fn format(cx: &mut Context, args: &Arguments) -> Result<Format> {
     let current = Format::current(cx);
     let named = cx
         .optional_constant(args, "mode", 0..=4)?
-        .and_then(Mode::numbered);
+        .and_then(ScreenMode::numbered);
     Ok(Format {
-        mode: named.and_then(Mode::bitmap).unwrap_or(current.mode),
+        mode: named.and_then(ScreenMode::bitmap).unwrap_or(current.mode),
         background: colour(cx, args, "background")?.unwrap_or(BLACK),
         solid: colour(cx, args, "opaque")?,
         packed: args.has("COMPRESSED"),

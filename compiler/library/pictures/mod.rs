@@ -7,7 +7,9 @@ mod put;
 mod sheet;
 
 use super::Form;
+pub use blit::Formulas;
 pub use cast::from_bytes;
+pub use load::Sheets;
 pub(crate) use load::picture_flags;
 pub use load::{adjust, format};
 pub use put::{Style, draw};

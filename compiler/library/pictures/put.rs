@@ -46,7 +46,10 @@ pub const FORMS: &[Form] = &[
             let font = Image::read(cx, slot(args, "image")?)?.frame(cx, None, Expr::word(0));
             let at = point(cx, args, ["x", "y"])?;
             let text = cx.arg_as(args, "text", Type::String)?;
-            cx.call("print_in_pictures", [text, font, at.x, at.y]);
+            cx.call(
+                routine::PRINT_IN_PICTURES.with_string(),
+                [text, font, at.x, at.y],
+            );
             Ok(())
         },
     ),
@@ -73,16 +76,19 @@ pub fn draw(cx: &mut Context, image: &Image, frame: Expr, x: Expr, y: Expr, styl
         .and_then(|sheet| cell(&x, sheet.format.mode.cell_width()));
     match (style, column, cell(&y, 8)) {
         (Style::Opaque, Some(column), Some(row)) => {
-            cx.call("put_image_at_cell", [frame, column, row])
+            cx.call(routine::PUT_IMAGE_AT_CELL, [frame, column, row])
         }
-        (Style::Opaque, ..) => cx.call("put_image", [frame, x, y]),
-        (Style::Transparent, ..) => each_cell(cx, frame, x, y, "cell_put_transparent"),
+        (Style::Opaque, ..) => cx.call(routine::PUT_IMAGE, [frame, x, y]),
+        (Style::Transparent, ..) => each_cell(cx, frame, x, y, routine::CELL_PUT_TRANSPARENT),
     }
 }
 
 /// Runs a routine of the runtime on each visible cell of a frame.
-pub(super) fn each_cell(cx: &mut Context, frame: Expr, x: Expr, y: Expr, action: &'static str) {
-    cx.call("picture_each_cell", [frame, x, y, Expr::symbol(action)]);
+pub(super) fn each_cell(cx: &mut Context, frame: Expr, x: Expr, y: Expr, action: Routine<0>) {
+    cx.call(
+        routine::PICTURE_EACH_CELL,
+        [frame, x, y, Expr::symbol(action)],
+    );
 }
 
 /// Reads the slots x and y, and leaves the graphics cursor there.
@@ -108,7 +114,7 @@ fn put(cx: &mut Context, args: &Arguments) -> Result<()> {
         && sheet.hides_the_paper()
     {
         cx.poke(
-            Expr::symbol("VIC_BACKGROUND"),
+            Expr::symbol(symbol::VIC_BACKGROUND),
             Expr::byte(sheet.format.background),
         );
     }
@@ -148,7 +154,7 @@ fn get(cx: &mut Context, args: &Arguments) -> Result<()> {
     }
     let frame = writable_frame(cx, args)?;
     let at = corner(cx, args)?;
-    cx.call("get_image", [frame, at.x, at.y]);
+    cx.call(routine::GET_IMAGE, [frame, at.x, at.y]);
     Ok(())
 }
 
@@ -162,6 +168,6 @@ fn flip(cx: &mut Context, args: &Arguments) -> Result<()> {
         3
     };
     let direction = cx.arg_or(args, "direction", Expr::byte(named))?;
-    cx.call("flip_image", [frame, direction]);
+    cx.call(routine::FLIP_IMAGE, [frame, direction]);
     Ok(())
 }

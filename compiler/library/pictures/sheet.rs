@@ -191,14 +191,9 @@ impl Sheet {
             return Err(error(cx.span(), message));
         }
         if self.format.packed {
-            let longest = cx.state::<LongestPackedRow>();
-            longest.0 = frames
-                .iter()
-                .map(Frame::row_size)
-                .fold(longest.0, usize::max);
-            let longest = longest.0 as i32;
-            cx.setting("PICTURE_ROW_SIZE", longest);
-            cx.require("picture_unpack_row");
+            let longest = frames.iter().map(Frame::row_size).max().unwrap_or(0);
+            cx.setting_at_least(setting::PICTURE_ROW_SIZE, longest as i32);
+            cx.require(symbol::PICTURE_UNPACK_ROW);
         }
         let mut bytes = vec![self.strip_length() as u8];
         for frame in encoded {
@@ -266,14 +261,11 @@ impl Sheet {
     }
 }
 
-#[derive(Default)]
-struct LongestPackedRow(usize);
-
 impl Converted {
     /// Puts the sheet in the program, where it stays only if it is used, and gives its value.
     pub fn store(self, cx: &mut Context, ty: Type) -> Expr {
         let address = cx.data(Object::asset(&self.sheet.name, &self.bytes));
-        address.to(ty).described_by(self.sheet)
+        cx.describe(address.to(ty), Resource::Sheet(Rc::new(self.sheet)))
     }
 
     /// Makes room for the sheet outside the program's file, and writes only its headers at the start.
@@ -298,7 +290,7 @@ impl Converted {
                 cx.count_up(Expr::word(frames as i64), write_header);
             }
         });
-        address.to(ty).described_by(self.sheet)
+        cx.describe(address.to(ty), Resource::Sheet(Rc::new(self.sheet)))
     }
 
     /// Puts the sheet in the open STORAGE block, and gives the slot `target` room for it.
@@ -325,7 +317,7 @@ impl Image {
     pub fn read(cx: &mut Context, written: &ast::Expr) -> Result<Self> {
         let value = cx.value(written)?;
         let sheet = match value.ty {
-            Type::Image | Type::Images | Type::Sequence | Type::Tileset => value.description(),
+            Type::Image | Type::Images | Type::Sequence | Type::Tileset => cx.sheet_of(&value),
             Type::ImageRef | Type::Buffer => None,
             _ => return Err(cx.mismatch(written, "an image", &value)),
         };
@@ -389,7 +381,7 @@ impl Image {
             let address = cx.keep(address);
             let length = address.clone().peek(Type::Byte);
             let number = strip.map_or(frame.clone(), |strip| strip.to(Type::Word) * length + frame);
-            return Expr::call("picture_frame", [address + 1, number], Type::Word);
+            return Expr::call(routine::PICTURE_FRAME, [address + 1, number], Type::Word);
         };
         let length = sheet.strip_length() as i64;
         let number = strip.map_or(frame.clone(), |strip| strip.to(Type::Word) * length + frame);

@@ -1,7 +1,5 @@
 //! The names of colours, and the colour registers.
 
-use super::Mode;
-use super::modes::Modes;
 use crate::assets::palette::{self, Colour};
 use crate::library::drawing::{self, pen, set_paper};
 use crate::library::prelude::*;
@@ -95,7 +93,7 @@ pub const FORMS: &[Form] = &[
         "Sets the colour of the border.",
         |cx, args| {
             let colour = cx.arg_as(args, "colour", Type::Byte)?;
-            cx.poke(Expr::symbol("VIC_BORDER"), colour);
+            cx.poke(Expr::symbol(symbol::VIC_BORDER), colour);
             Ok(())
         },
     ),
@@ -111,8 +109,8 @@ pub const FORMS: &[Form] = &[
             let colour = cx.arg_as(args, "colour", Type::Byte)?;
             set_paper(cx, colour);
             cx.later(|cx| {
-                if cx.state::<Modes>().named.contains(&Mode::Hires) {
-                    cx.call("bitmap_set_papers", []);
+                if cx.program().screens.hires {
+                    cx.call(routine::BITMAP_SET_PAPERS, []);
                 }
                 Ok(())
             });
@@ -126,7 +124,7 @@ pub const FORMS: &[Form] = &[
             let index = cx.arg_as(args, "index", Type::Byte)?;
             let colour = cx.arg_as(args, "colour", Type::Byte)?;
             cx.poke(
-                Expr::symbol("VIC_SPRITE_SHARED_COLOUR") + (index & 1),
+                Expr::symbol(symbol::VIC_SPRITE_SHARED_COLOUR) + (index & 1),
                 colour,
             );
             Ok(())
@@ -171,7 +169,7 @@ pub fn colour_name(colour: Colour) -> &'static str {
 }
 
 fn register(index: Expr) -> Expr {
-    Expr::symbol("VIC_BACKGROUND") + (index & 3)
+    Expr::symbol(symbol::VIC_BACKGROUND) + (index & 3)
 }
 
 /// The first register is the paper.
@@ -210,7 +208,7 @@ fn colour(cx: &mut Context, args: &Arguments) -> Result<()> {
         [_, paper, ink] => (paper, ink),
     };
     if let Some(border) = cx.optional(args, "first", Type::Byte)? {
-        cx.poke(Expr::symbol("VIC_BORDER"), border);
+        cx.poke(Expr::symbol(symbol::VIC_BORDER), border);
     }
     if let Some(paper) = paper {
         let paper = cx.value_as(paper, Type::Byte)?;
@@ -227,11 +225,11 @@ fn clear_colours(cx: &mut Context, args: &Arguments) -> Result<()> {
     let ink = cx.arg_or(args, "ink", Expr::byte(palette::WHITE))?;
     let paper = cx.arg_or(args, "paper", Expr::byte(palette::BLACK))?;
     if super::mode(cx).is_bitmap() {
-        cx.call("bitmap_fill_pairs", [(ink << 4) | (paper & 15)]);
+        cx.call(routine::BITMAP_FILL_PAIRS, [(ink << 4) | (paper & 15)]);
     } else {
         let ink = cx.keep(ink);
         cx.count_up(Expr::word(1000), |cx, cell| {
-            cx.poke(Expr::symbol("COLOUR_RAM") + cell, ink)
+            cx.poke(Expr::symbol(symbol::COLOUR_RAM) + cell, ink)
         });
         set_paper(cx, paper);
     }

@@ -4,22 +4,22 @@ use crate::library::prelude::*;
 use crate::tree::Label;
 
 /// The ways that the text can move, and the routine that moves it by a cell.
-const DIRECTIONS: [(&str, &str); 4] = [
-    ("LEFT", "console_scroll_left"),
-    ("RIGHT", "console_scroll_right"),
-    ("UP", "console_scroll_up"),
-    ("DOWN", "console_scroll_down"),
+const DIRECTIONS: [(&str, Routine<0>); 4] = [
+    ("LEFT", routine::CONSOLE_SCROLL_LEFT),
+    ("RIGHT", routine::CONSOLE_SCROLL_RIGHT),
+    ("UP", routine::CONSOLE_SCROLL_UP),
+    ("DOWN", routine::CONSOLE_SCROLL_DOWN),
 ];
 
 /// The register that holds the fine scroll of each axis.
-const SCROLL_REGISTERS: [&str; 2] = ["VIC_CONTROL_2", "VIC_CONTROL_1"];
+const SCROLL_REGISTERS: [abi::Symbol; 2] = [symbol::VIC_CONTROL_2, symbol::VIC_CONTROL_1];
 
 pub const FORMS: &[Form] = &[
     Form::statement(
         "SCREEN {ON | OFF}",
         "Shows the screen, or covers it with the border.",
         |cx, args| {
-            set_bits(cx, "VIC_CONTROL_1", 0x10, Expr::truth(args.has("ON")));
+            set_bits(cx, symbol::VIC_CONTROL_1, 0x10, Expr::truth(args.has("ON")));
             Ok(())
         },
     ),
@@ -28,9 +28,9 @@ pub const FORMS: &[Form] = &[
         "Widens the border to leave 24 rows or 38 columns; any other number narrows it again.",
         |cx, args| {
             let (register, fewer) = if args.has("ROWS") {
-                ("VIC_CONTROL_1", 24)
+                (symbol::VIC_CONTROL_1, 24)
             } else {
-                ("VIC_CONTROL_2", 38)
+                (symbol::VIC_CONTROL_2, 38)
             };
             let count = cx.arg_as(args, "count", Type::Byte)?;
             set_bits(cx, register, 0x08, count.differs(fewer));
@@ -69,13 +69,13 @@ pub const FORMS: &[Form] = &[
             cx.store(&buffered, i64::from(args.has("ON")));
             cx.call(
                 if args.has("ON") {
-                    "screen_swap"
+                    routine::SCREEN_SWAP
                 } else {
-                    "screen_show_text"
+                    routine::SCREEN_SHOW_TEXT
                 },
                 [],
             );
-            cx.state::<Display>().buffers |= args.has("ON");
+            cx.state().display.buffers |= args.has("ON");
             Ok(())
         },
     ),
@@ -103,16 +103,16 @@ pub const FORMS: &[Form] = &[
     Form::function(
         "= BITMAPADDRESS",
         "The address of the bitmap, $A000.",
-        |_, _| Ok(Expr::symbol("bitmap")),
+        |_, _| Ok(Expr::symbol(symbol::BITMAP)),
     ),
     Form::function(
         "= TEXTADDRESS",
         "The address of the text screen, at first $8400.",
         |cx, _| {
             Ok(cx.later_value(Type::Word, |cx| {
-                Ok(match cx.state::<Display>().text_moves {
+                Ok(match cx.state().display.text_moves {
                     true => text_page().read().to(Type::Word) << 8,
-                    false => Expr::symbol("text_screen"),
+                    false => Expr::symbol(symbol::TEXT_SCREEN),
                 })
             }))
         },
@@ -134,7 +134,7 @@ pub const FORMS: &[Form] = &[
 ];
 
 #[derive(Default)]
-struct Display {
+pub struct Display {
     variables: Option<Variables>,
     /// Whether DOUBLE BUFFER ON occurs.
     buffers: bool,
@@ -156,7 +156,7 @@ struct Variables {
 
 impl Display {
     fn of(cx: &mut Context) -> Variables {
-        if let Some(variables) = &cx.state::<Self>().variables {
+        if let Some(variables) = &cx.state().display.variables {
             return variables.clone();
         }
         let mut byte = |name: &str| cx.variable(name, Type::Byte);
@@ -166,7 +166,7 @@ impl Display {
             offsets: ["scroll x", "scroll y"].map(&mut byte),
             chosen: ["scroll handler"; 4].map(byte),
         };
-        cx.state::<Self>().variables.insert(variables).clone()
+        cx.state().display.variables.insert(variables).clone()
     }
 }
 
@@ -183,9 +183,13 @@ impl Variables {
 }
 
 /// Replaces some bits of a VIC register.
-pub(super) fn set_bits(cx: &mut Context, register: &'static str, mask: i64, bits: Expr) {
+pub(super) fn set_bits(cx: &mut Context, register: abi::Symbol, mask: i64, bits: Expr) {
     // When read, this bit is part of the raster line; written back, it would move an interrupt.
-    let dropped = if register == "VIC_CONTROL_1" { 0x80 } else { 0 };
+    let dropped = if register == symbol::VIC_CONTROL_1 {
+        0x80
+    } else {
+        0
+    };
     let others = Expr::symbol(register).peek(Type::Byte) & (0xFF & !(mask | dropped));
     cx.poke(
         Expr::symbol(register),
@@ -196,14 +200,14 @@ pub(super) fn set_bits(cx: &mut Context, register: &'static str, mask: i64, bits
 /// Swaps the text screens, if the program has two.
 pub fn end_of_frame(cx: &mut Context) {
     cx.later(|cx| {
-        if cx.state::<Display>().buffers {
+        if cx.state().display.buffers {
             let variables = Display::of(cx);
             cx.when(variables.buffered.read(), |cx| {
-                if cx.state::<Display>().scrolls {
+                if cx.state().display.scrolls {
                     variables.show_fine_scroll(cx);
                 }
                 cx.store(&variables.page, variables.page.read() ^ 1);
-                cx.call("screen_swap", []);
+                cx.call(routine::SCREEN_SWAP, []);
             });
         }
         Ok(())
@@ -212,7 +216,7 @@ pub fn end_of_frame(cx: &mut Context) {
 
 fn scroll(cx: &mut Context, args: &Arguments) -> Result<()> {
     let variables = Display::of(cx);
-    cx.state::<Display>().scrolls = true;
+    cx.state().display.scrolls = true;
     let directions =
         || (0..DIRECTIONS.len()).filter(|&direction| args.has(DIRECTIONS[direction].0));
     let is_forward = |direction: usize| direction % 2 == 1;
@@ -234,9 +238,7 @@ fn scroll(cx: &mut Context, args: &Arguments) -> Result<()> {
         cx.when(wrapped, |cx| {
             cx.call(DIRECTIONS[direction].1, []);
             cx.later(move |cx| {
-                for (number, handler) in
-                    (1..).zip(cx.state::<Display>().handlers[direction].clone())
-                {
+                for (number, handler) in (1..).zip(cx.state().display.handlers[direction].clone()) {
                     cx.when(chosen.read().equals(number), |cx| cx.gosub(handler));
                 }
                 Ok(())
@@ -256,7 +258,7 @@ fn on_scroll(cx: &mut Context, args: &Arguments) -> Result<()> {
         .iter()
         .position(|(word, _)| args.has(word))
         .unwrap_or(0);
-    let handlers = &mut cx.state::<Display>().handlers[direction];
+    let handlers = &mut cx.state().display.handlers[direction];
     handlers.push(handler);
     let number = handlers.len() as i64;
     let variables = Display::of(cx);
@@ -265,20 +267,20 @@ fn on_scroll(cx: &mut Context, args: &Arguments) -> Result<()> {
 }
 
 fn text_page() -> Place {
-    Place::runtime("text_page", Type::Byte)
+    Place::runtime(symbol::TEXT_PAGE, Type::Byte)
 }
 
 fn write_text_at(cx: &mut Context, address: Expr) {
-    cx.state::<Display>().text_moves = true;
-    cx.setting("TEXT_MOVES", 1);
-    cx.require("video_bank");
+    cx.state().display.text_moves = true;
+    cx.setting(setting::TEXT_MOVES, 1);
+    cx.require(symbol::VIDEO_BANK);
     cx.store(&text_page(), address >> 8);
 }
 
 fn show_from(cx: &mut Context, args: &Arguments) -> Result<()> {
     let address = cx.arg_as(args, "address", Type::Word)?;
     let address = cx.keep(address);
-    cx.require("video_bank");
+    cx.require(symbol::VIDEO_BANK);
     if args.has("TEXTMAP") {
         write_text_at(cx, (address.clone() & 0x3C00) | 0x8000);
     }
@@ -287,6 +289,6 @@ fn show_from(cx: &mut Context, args: &Arguments) -> Result<()> {
         "TILES AT" => (0x0E, 10),
         _ => (0xF0, 6),
     };
-    set_bits(cx, "VIC_MEMORY", mask, address >> shift);
+    set_bits(cx, symbol::VIC_MEMORY, mask, address >> shift);
     Ok(())
 }

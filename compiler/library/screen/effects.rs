@@ -53,15 +53,15 @@ fn period(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 
 fn fade(cx: &mut Context, ticks: Expr, brightens: bool) {
     let pause = cx.keep(ticks / FADE_STEPS);
-    cx.call("fade_keep", [Expr::byte(brightens)]);
+    cx.call(routine::FADE_KEEP, [Expr::byte(brightens)]);
     cx.count_up(Expr::byte(FADE_STEPS), |cx, step| {
         let darkness = if brightens {
             Expr::byte(FADE_STEPS - 1) - step
         } else {
             step + 1
         };
-        cx.call("fade_show", [darkness]);
-        cx.count_up(pause, |cx, _| cx.call("wait_vertical_blank", []));
+        cx.call(routine::FADE_SHOW, [darkness]);
+        cx.count_up(pause, |cx, _| cx.call(routine::WAIT_VERTICAL_BLANK, []));
     });
 }
 
@@ -69,7 +69,7 @@ fn fade(cx: &mut Context, ticks: Expr, brightens: bool) {
 fn stop_flash(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let effect = cx.arg_as(args, "effect", Type::Byte)?;
     let effect = cx.keep(effect & 3);
-    cx.poke(Expr::symbol("flash_lengths") + effect.clone(), 0);
+    cx.poke(Expr::symbol(symbol::FLASH_LENGTHS) + effect.clone(), 0);
     Ok(effect)
 }
 
@@ -83,7 +83,10 @@ fn flash(cx: &mut Context, args: &Arguments) -> Result<()> {
     }
     let effect = stop_flash(cx, args)?;
     for (index, step) in (0..).zip(args.groups("step")) {
-        for (table, slot) in [("flash_times", "ticks"), ("flash_colours", "colour")] {
+        for (table, slot) in [
+            (symbol::FLASH_TIMES, "ticks"),
+            (symbol::FLASH_COLOURS, "colour"),
+        ] {
             let value = cx.arg_as(step, slot, Type::Byte)?;
             cx.poke(
                 Expr::symbol(table) + index + effect.clone() * FLASH_STEPS as i64,
@@ -94,8 +97,11 @@ fn flash(cx: &mut Context, args: &Arguments) -> Result<()> {
     let address = cx.arg_or(
         args,
         "address",
-        Expr::symbol("VIC_BACKGROUND") + effect.clone(),
+        Expr::symbol(symbol::VIC_BACKGROUND) + effect.clone(),
     )?;
-    cx.call("flash_start", [effect, Expr::byte(steps as i64), address]);
+    cx.call(
+        routine::FLASH_START,
+        [effect, Expr::byte(steps as i64), address],
+    );
     Ok(())
 }

@@ -4,14 +4,13 @@ mod colours;
 mod display;
 mod effects;
 mod modes;
-mod reach;
 mod sizes;
 
 use super::Form;
 pub use colours::colour_name;
+pub use display::Display;
 pub use display::end_of_frame;
-pub use modes::{Mode, Modes, enable, has_bitmap, mode};
-pub use reach::settle_modes;
+pub use modes::{ScreenMode, enable, has_bitmap, mode};
 pub use sizes::width;
 
 pub const FORMS: &[&[Form]] = &[

@@ -9,7 +9,7 @@ pub const FORMS: &[Form] = &[
     Form::statement(
         "BITMAP [ENABLE] [(a? [, b? [, c?]]) | WIDTH width | HEIGHT height]",
         "Shows the bitmap that is nearest to (colours) or (width, height, colours): 320x200 hires or 160x200 multicolour.",
-        |cx, args| enable_nearest(cx, args, &[Mode::Hires, Mode::Multicolour]),
+        |cx, args| enable_nearest(cx, args, &[ScreenMode::Hires, ScreenMode::Multicolour]),
     ),
     Form::statement(
         "TILEMAP ENABLE [(a? [, b? [, c? [, d?, e?]]])]",
@@ -18,7 +18,11 @@ pub const FORMS: &[Form] = &[
             enable_nearest(
                 cx,
                 args,
-                &[Mode::Text, Mode::MulticolourText, Mode::ExtendedText],
+                &[
+                    ScreenMode::Text,
+                    ScreenMode::MulticolourText,
+                    ScreenMode::ExtendedText,
+                ],
             )
         },
     ),
@@ -26,7 +30,7 @@ pub const FORMS: &[Form] = &[
         "BITMAP DISABLE",
         "Goes back to the text screen.",
         |cx, _| {
-            enable(cx, Mode::Text);
+            enable(cx, ScreenMode::Text);
             Ok(())
         },
     ),
@@ -34,7 +38,7 @@ pub const FORMS: &[Form] = &[
         "TILEMAP DISABLE",
         "Leaves the text screen for the hires bitmap.",
         |cx, _| {
-            enable(cx, Mode::Hires);
+            enable(cx, ScreenMode::Hires);
             Ok(())
         },
     ),
@@ -43,8 +47,8 @@ pub const FORMS: &[Form] = &[
         "Sets a mode by number: 0 text, 1 multicolour text, 2 hires, 3 multicolour, 4 text with four backgrounds. With a palette, any number but 0 is hires.",
         |cx, args| {
             let number = cx.constant(args, "mode", 0..=255)?;
-            match Mode::numbered(number) {
-                _ if number != 0 && args.get("palette").is_some() => enable(cx, Mode::Hires),
+            match ScreenMode::numbered(number) {
+                _ if number != 0 && args.get("palette").is_some() => enable(cx, ScreenMode::Hires),
                 Some(mode) => enable(cx, mode),
                 None => cx.warn(
                     args.span,
@@ -59,7 +63,7 @@ pub const FORMS: &[Form] = &[
         "Whether SCREEN has a mode of this number.",
         |cx, args| {
             let number = cx.constant(args, "mode", 0..=255)?;
-            Ok(Expr::truth(Mode::numbered(number).is_some()))
+            Ok(Expr::truth(ScreenMode::numbered(number).is_some()))
         },
     ),
     Form::statement(
@@ -70,9 +74,9 @@ pub const FORMS: &[Form] = &[
             enable(
                 cx,
                 if is_wide {
-                    Mode::Multicolour
+                    ScreenMode::Multicolour
                 } else {
-                    Mode::Hires
+                    ScreenMode::Hires
                 },
             );
             Ok(())
@@ -82,14 +86,14 @@ pub const FORMS: &[Form] = &[
         "GRAPHIC",
         "Shows a clear hires bitmap with a black border.",
         |cx, _| {
-            enable(cx, Mode::Hires);
+            enable(cx, ScreenMode::Hires);
             text::clear_screen(cx);
-            cx.poke(Expr::symbol("VIC_BORDER"), 0);
+            cx.poke(Expr::symbol(symbol::VIC_BORDER), 0);
             Ok(())
         },
     ),
     Form::statement("NRM", "Shows a clear text screen.", |cx, _| {
-        enable(cx, Mode::Text);
+        enable(cx, ScreenMode::Text);
         text::clear_screen(cx);
         Ok(())
     }),
@@ -99,15 +103,17 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             let set = cx.arg_as(args, "set", Type::Byte)?;
             if set.as_constant().is_none_or(|set| set >= 2) {
-                cx.when(set.clone().at_least(2), |cx| enable(cx, Mode::Hires));
+                cx.when(set.clone().at_least(2), |cx| enable(cx, ScreenMode::Hires));
             }
             if set.as_constant().is_none_or(|set| set < 2) {
                 cx.when(set.below(2), |cx| {
                     cx.when(
-                        Expr::symbol("screen_mode").peek(Type::Byte).differs(0),
-                        |cx| enable(cx, Mode::Text),
+                        Expr::symbol(symbol::SCREEN_MODE)
+                            .peek(Type::Byte)
+                            .differs(0),
+                        |cx| enable(cx, ScreenMode::Text),
                     );
-                    super::display::set_bits(cx, "VIC_MEMORY", 0x0E, Expr::byte(6));
+                    super::display::set_bits(cx, symbol::VIC_MEMORY, 0x0E, Expr::byte(6));
                 });
             }
             Ok(())
@@ -121,7 +127,7 @@ pub const FORMS: &[Form] = &[
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
+pub enum ScreenMode {
     #[default]
     Text,
     MulticolourText,
@@ -130,7 +136,7 @@ pub enum Mode {
     Multicolour,
 }
 
-impl Mode {
+impl ScreenMode {
     pub fn numbered(number: i64) -> Option<Self> {
         let modes = [
             Self::Text,
@@ -166,55 +172,45 @@ impl Mode {
     }
 }
 
-/// What the mode statements so far have said.
-#[derive(Default)]
-pub struct Modes {
-    current: Mode,
-    pub(super) named: Vec<Mode>,
-    /// 1 while the multicolour bitmap is showing.
-    pub(super) narrow: Option<Place>,
-}
-
 /// The mode that the last mode statement above sets.
-pub fn mode(cx: &mut Context) -> Mode {
-    cx.state::<Modes>().current
+pub fn mode(cx: &mut Context) -> ScreenMode {
+    cx.state().screen_mode
 }
 
 /// Whether any mode statement read so far shows a bitmap.
-pub fn has_bitmap(cx: &mut Context) -> bool {
-    cx.state::<Modes>()
-        .named
-        .iter()
-        .any(|mode| mode.is_bitmap())
+pub fn has_bitmap(cx: &Context) -> bool {
+    cx.program().screens.hires || cx.program().screens.multicolour
 }
 
 pub(super) fn narrow(cx: &mut Context) -> Place {
-    if let Some(place) = &cx.state::<Modes>().narrow {
+    if let Some(place) = &cx.program().screens.narrow {
         return place.clone();
     }
     let place = cx.variable("multicolour screen", Type::Byte);
-    cx.state::<Modes>().narrow.insert(place).clone()
+    cx.program_mut().screens.narrow.insert(place).clone()
 }
 
-pub fn enable(cx: &mut Context, mode: Mode) {
-    let modes = cx.state::<Modes>();
-    modes.current = mode;
-    modes.named.push(mode);
+pub fn enable(cx: &mut Context, mode: ScreenMode) {
+    cx.state().screen_mode = mode;
+    let named = &mut cx.program_mut().screens;
+    named.text |= !mode.is_bitmap();
+    named.hires |= mode == ScreenMode::Hires;
+    named.multicolour |= mode == ScreenMode::Multicolour;
     let narrow = narrow(cx);
-    cx.store(&narrow, i64::from(mode == Mode::Multicolour));
+    cx.store(&narrow, i64::from(mode == ScreenMode::Multicolour));
     let text = |multicolour, extended| [Expr::byte(multicolour), Expr::byte(extended)];
     match mode {
-        Mode::Text => cx.call("screen_text", text(0, 0)),
-        Mode::MulticolourText => cx.call("screen_text", text(0x10, 0)),
-        Mode::ExtendedText => cx.call("screen_text", text(0, 0x40)),
-        Mode::Hires => cx.call("screen_hires", []),
-        Mode::Multicolour => cx.call("screen_multicolour", []),
+        ScreenMode::Text => cx.call(routine::SCREEN_TEXT, text(0, 0)),
+        ScreenMode::MulticolourText => cx.call(routine::SCREEN_TEXT, text(0x10, 0)),
+        ScreenMode::ExtendedText => cx.call(routine::SCREEN_TEXT, text(0, 0x40)),
+        ScreenMode::Hires => cx.call(routine::SCREEN_HIRES, []),
+        ScreenMode::Multicolour => cx.call(routine::SCREEN_MULTICOLOUR, []),
     }
     drawing::reset_axes(cx);
 }
 
 /// What is left out, or 0, does not count; the first mode wins a tie.
-fn enable_nearest(cx: &mut Context, args: &Arguments, modes: &[Mode]) -> Result<()> {
+fn enable_nearest(cx: &mut Context, args: &Arguments, modes: &[ScreenMode]) -> Result<()> {
     let slots = if args.has("WIDTH") || args.has("HEIGHT") {
         ["width", "height", "c"]
     } else if args.has(",") {
@@ -226,7 +222,7 @@ fn enable_nearest(cx: &mut Context, args: &Arguments, modes: &[Mode]) -> Result<
     for (wanted, slot) in wanted.iter_mut().zip(slots) {
         *wanted = cx.optional_constant(args, slot, 0..=65535)?.unwrap_or(0);
     }
-    let distance = |mode: &&Mode| -> i64 {
+    let distance = |mode: &&ScreenMode| -> i64 {
         let pairs = wanted.into_iter().zip(mode.advertised());
         pairs
             .filter(|(wanted, _)| *wanted != 0)

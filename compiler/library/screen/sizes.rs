@@ -1,6 +1,6 @@
 //! The measurements of the screen.
 
-use super::Mode;
+use super::ScreenMode;
 use super::modes::{mode, narrow};
 use crate::library::prelude::*;
 
@@ -87,7 +87,7 @@ pub fn width(cx: &mut Context) -> Expr {
 /// A constant takes the mode of the statement above it; anything else, the one that is showing.
 pub fn halved_if_narrow(cx: &mut Context, full: Expr) -> Expr {
     let is_narrow = if cx.in_constant() {
-        Expr::truth(mode(cx) == Mode::Multicolour)
+        Expr::truth(mode(cx) == ScreenMode::Multicolour)
     } else {
         narrow(cx).read()
     };

@@ -50,7 +50,7 @@ pub const FORMS: &[Form] = &[
             };
             let voices = voices(cx, args)?;
             cx.call(
-                "sound_instrument",
+                routine::SOUND_INSTRUMENT,
                 [Expr::byte(Patch::of_instrument(number).offset()), voices],
             );
             Ok(())
@@ -63,7 +63,7 @@ pub const FORMS: &[Form] = &[
             let voices = voices(cx, args)?;
             let start = nibbles(cx, args, "attack", "decay")?;
             let end = nibbles(cx, args, "sustain", "release")?;
-            cx.call("sound_envelope", [voices, start, end]);
+            cx.call(routine::SOUND_ENVELOPE, [voices, start, end]);
             Ok(())
         },
     ),
@@ -74,9 +74,9 @@ pub const FORMS: &[Form] = &[
             let voices = voices(cx, args)?;
             let voices = cx.keep(voices);
             let waveform = cx.arg_as(args, "waveform", Type::Byte)?;
-            cx.call("sound_wave", [voices.clone(), waveform]);
+            cx.call(routine::SOUND_WAVE, [voices.clone(), waveform]);
             if let Some(pulse) = cx.optional(args, "pulse", Type::Word)? {
-                cx.call("sound_pulse", [voices, pulse]);
+                cx.call(routine::SOUND_PULSE, [voices, pulse]);
             }
             Ok(())
         },

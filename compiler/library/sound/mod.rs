@@ -5,5 +5,6 @@ mod music;
 mod voices;
 
 use super::Form;
+pub use music::Tunes;
 
 pub const FORMS: &[&[Form]] = &[voices::FORMS, instruments::FORMS, music::FORMS];

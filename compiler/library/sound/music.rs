@@ -25,9 +25,9 @@ pub const FORMS: &[Form] = &[
         "Ends the music, holds it, or lets it go on.",
         |cx, args| {
             let routine = match args.words().as_str() {
-                "MUSIC STOP" => "music_stop",
-                "MUSIC PAUSE" => "music_pause",
-                _ => "music_resume",
+                "MUSIC STOP" => routine::MUSIC_STOP,
+                "MUSIC PAUSE" => routine::MUSIC_PAUSE,
+                _ => routine::MUSIC_RESUME,
             };
             cx.call(routine, []);
             Ok(())
@@ -38,7 +38,7 @@ pub const FORMS: &[Form] = &[
         "Goes on from this many fiftieths of a second into the latest tune.",
         |cx, args| {
             let position = cx.arg_as(args, "position", Type::Word)?;
-            cx.call("music_seek", [position]);
+            cx.call(routine::MUSIC_SEEK, [position]);
             Ok(())
         },
     ),
@@ -55,22 +55,19 @@ pub const FORMS: &[Form] = &[
             if tune.ty != Type::Music {
                 return Err(cx.mismatch(slot(args, "tune")?, "a tune from LOAD MUSIC", &tune));
             }
-            cx.call("music_start", [tune, Expr::byte(args.has("LOOP"))]);
+            cx.call(routine::MUSIC_START, [tune, Expr::byte(args.has("LOOP"))]);
             Ok(())
         },
     ),
 ];
 
-/// The tunes loaded so far, with their files; and the most cells of zero page that a player uses.
+/// The tunes loaded so far, with their files.
 #[derive(Default)]
-struct Loaded {
-    tunes: Vec<(Vec<u8>, Expr)>,
-    cells: usize,
-}
+pub struct Tunes(Vec<(Vec<u8>, Expr)>);
 
 fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let file = cx.asset(args, "path")?;
-    let mut known = cx.state::<Loaded>().tunes.iter();
+    let mut known = cx.state().tunes.0.iter();
     if let Some((_, tune)) = known.find(|(bytes, _)| *bytes == file.bytes) {
         return Ok(tune.clone());
     }
@@ -78,34 +75,28 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         let player = Player::read(&file.bytes).map_err(|why| file.unusable(&why))?;
         install(cx, &file, player)
     } else {
-        cx.require("music_step");
+        cx.require(symbol::MUSIC_STEP);
         midi::score(&file.bytes).map_err(|why| file.unusable(&why))?
     };
-    let tune = cx
-        .data(Object::asset(&file.name, &bytes))
-        .to(Type::Music)
-        .described_by(());
-    cx.state::<Loaded>().tunes.push((file.bytes, tune.clone()));
+    let tune = cx.data(Object::asset(&file.name, &bytes));
+    let tune = cx.describe(tune.to(Type::Music), Resource::Tune);
+    cx.state().tunes.0.push((file.bytes, tune.clone()));
     Ok(tune)
 }
 
 /// Puts a player at its own address, and gives the header by which the runtime knows it.
 fn install(cx: &mut Context, file: &Asset, player: Player) -> Vec<u8> {
-    let loaded = cx.state::<Loaded>();
-    loaded.cells = loaded.cells.max(player.cells.len()).max(1);
-    let cells = loaded.cells as i32;
-    cx.setting("SID_CELLS", cells);
-    cx.require("sid_start");
+    cx.setting_at_least(setting::SID_CELLS, player.cells.len().max(1) as i32);
+    cx.require(symbol::SID_START);
     let header = player.header();
     storage::place(cx, file.name.clone(), player.address, player.memory);
     header
 }
 
 fn blank(cx: &mut Context, size: usize) -> Expr {
-    cx.require("music_step");
-    cx.data(Object::zeroed("a new tune", 1, size as u32))
-        .to(Type::Music)
-        .described_by(())
+    cx.require(symbol::MUSIC_STEP);
+    let tune = cx.data(Object::zeroed("a new tune", 1, size as u32));
+    cx.describe(tune.to(Type::Music), Resource::Tune)
 }
 
 fn put_on_disk(cx: &mut Context, args: &Arguments) -> Result<()> {
@@ -118,11 +109,4 @@ fn put_on_disk(cx: &mut Context, args: &Arguments) -> Result<()> {
     }
     let (target, room) = (cx.target(args, "target", Type::Music)?, blank(cx, size));
     cx.assign(&target, room)
-}
-
-impl Asset {
-    /// The error for a file whose contents are wrong.
-    pub fn unusable(&self, why: &str) -> crate::sema::Failure {
-        error(self.span, format!("{} cannot be used: {why}", self.name))
-    }
 }

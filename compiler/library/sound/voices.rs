@@ -15,7 +15,7 @@ pub const FORMS: &[Form] = &[
         "Silences some voices, or all three.",
         |cx, args| {
             let voices = voices(cx, args)?;
-            cx.call("sound_off", [voices]);
+            cx.call(routine::SOUND_OFF, [voices]);
             Ok(())
         },
     ),
@@ -28,7 +28,7 @@ pub const FORMS: &[Form] = &[
             for tone in args.groups("tone") {
                 let frequency = cx.arg_as(tone, "frequency", Type::Word)?;
                 let duration = cx.arg_or(tone, "duration", Expr::word(0))?;
-                cx.call("sound_tone", [frequency, duration, voices.clone()]);
+                cx.call(routine::SOUND_TONE, [frequency, duration, voices.clone()]);
             }
             Ok(())
         },
@@ -80,7 +80,7 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             let level = cx.arg_or(args, "level", Expr::byte(0))?;
             voices(cx, args)?;
-            cx.poke(Expr::symbol("SID_VOLUME"), level >> 4);
+            cx.poke(Expr::symbol(symbol::SID_VOLUME), level >> 4);
             Ok(())
         },
     ),
@@ -96,7 +96,7 @@ pub const FORMS: &[Form] = &[
         "DEFINE AUDIO {SYNC | ASYNC}",
         "Whether BELL, BOOM and SHOOT wait until they are over; at first they do not.",
         |cx, args| {
-            cx.setting("AUDIO_SYNC", args.has("SYNC").into());
+            cx.setting(setting::AUDIO_SYNC, args.has("SYNC").into());
             Ok(())
         },
     ),
@@ -122,7 +122,7 @@ fn play(cx: &mut Context, args: &Arguments) -> Result<()> {
                 "a melody takes no duration and no voices",
             ));
         }
-        cx.call("play_melody", [note]);
+        cx.call(routine::PLAY_MELODY.with_string(), [note]);
         tasks::end_of_pass(cx);
         return Ok(());
     }
@@ -131,7 +131,10 @@ fn play(cx: &mut Context, args: &Arguments) -> Result<()> {
     let duration = cx.arg_or(args, "duration", Expr::word(0))?;
     let duration = cx.keep(duration);
     let voices = voices(cx, args)?;
-    cx.call("sound_note", [number.read(), duration.clone(), voices]);
+    cx.call(
+        routine::SOUND_NOTE,
+        [number.read(), duration.clone(), voices],
+    );
     cx.when(duration.clone().differs(0), |cx| {
         time::wait_milliseconds(cx, duration)
     })
@@ -141,7 +144,7 @@ fn effect(cx: &mut Context, args: &Arguments, patch: Patch, note: Expr, usual: u
     let duration = cx.arg_or(args, "duration", Expr::word(usual))?;
     let voices = voices(cx, args)?;
     cx.call(
-        "sound_effect",
+        routine::SOUND_EFFECT,
         [note, duration, voices, Expr::byte(patch.offset())],
     );
     Ok(())

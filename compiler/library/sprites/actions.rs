@@ -16,7 +16,7 @@ pub const FORMS: &[Form] = &[
         "MSPRITE UPDATE",
         "After DEFINE MSPRITE ASYNC, shows the changes to multiplexed sprites, and waits for the end of the frame.",
         |cx, _| {
-            cx.call("msprite_update", []);
+            cx.call(routine::MSPRITE_UPDATE, []);
             Ok(())
         },
     ),
@@ -24,7 +24,7 @@ pub const FORMS: &[Form] = &[
         "DEFINE MSPRITE {SYNC | ASYNC}",
         "Whether changes to multiplexed sprites show in the next frame, as at first, or after MSPRITE UPDATE.",
         |cx, args| {
-            cx.setting("MSPRITE_ASYNC", args.has("ASYNC").into());
+            cx.setting(setting::MSPRITE_ASYNC, args.has("ASYNC").into());
             Ok(())
         },
     ),
@@ -48,9 +48,9 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             let sprite = Sprite::read(cx, slot(args, "sprite")?)?;
             let routine = if sprite.is_multiplexed {
-                "msprite_collision"
+                routine::MSPRITE_COLLISION
             } else {
-                "sprite_collision"
+                routine::SPRITE_COLLISION
             };
             Ok(Expr::call(routine, [sprite.handle], Type::SignedByte))
         },
@@ -71,7 +71,10 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             for (index, name) in (0..).zip(["first", "second"]) {
                 let colour = cx.arg_as(args, name, Type::Byte)?;
-                cx.poke(Expr::symbol("VIC_SPRITE_SHARED_COLOUR") + index, colour);
+                cx.poke(
+                    Expr::symbol(symbol::VIC_SPRITE_SHARED_COLOUR) + index,
+                    colour,
+                );
             }
             Ok(())
         },
@@ -101,12 +104,12 @@ fn for_sprites(
         });
     }
     let part = cx.temporary(Expr::byte(0));
-    let count = Place::runtime("msprite_count", Type::Byte);
+    let count = Place::runtime(symbol::MSPRITE_COUNT, Type::Byte);
     cx.repeat_while(part.read().below(count.read()), |cx| {
         let sprite = Sprite::of(cx, &part.read());
         let done = act(cx, &sprite);
         cx.repeat_until(|cx| {
-            let style = cx.keep((Expr::symbol("part_style") + part.read()).peek(Type::Byte));
+            let style = cx.keep((Expr::symbol(symbol::PART_STYLE) + part.read()).peek(Type::Byte));
             cx.store(&part, part.read() + 1);
             style.at_least(0x80)
         });
@@ -124,9 +127,9 @@ fn act(cx: &mut Context, sprite: &Sprite, action: &Arguments) -> Result<()> {
         place(cx, sprite, x, y);
     } else if let Some(colour) = cx.optional(action, "colour", Type::Byte)? {
         let routine = if sprite.is_multiplexed {
-            "msprite_colour"
+            routine::MSPRITE_COLOUR
         } else {
-            "sprite_colour"
+            routine::SPRITE_COLOUR
         };
         cx.call(routine, [sprite.handle.clone(), colour]);
     } else if let Some(behind) = cx.optional(action, "behind", Type::Byte)? {
@@ -148,9 +151,9 @@ fn act(cx: &mut Context, sprite: &Sprite, action: &Arguments) -> Result<()> {
 
 pub fn place(cx: &mut Context, sprite: &Sprite, x: Expr, y: Expr) {
     let routine = if sprite.is_multiplexed {
-        "msprite_at"
+        routine::MSPRITE_AT
     } else {
-        "sprite_at"
+        routine::SPRITE_AT
     };
     cx.call(routine, [sprite.handle.clone(), x, y]);
 }
@@ -158,13 +161,17 @@ pub fn place(cx: &mut Context, sprite: &Sprite, x: Expr, y: Expr) {
 fn switch(cx: &mut Context, sprite: &Sprite, register: u8, on: bool) {
     let handle = sprite.handle.clone();
     match (sprite.is_multiplexed, register) {
-        (true, ENABLE) => cx.call("msprite_hide", [handle, Expr::truth(!on)]),
+        (true, ENABLE) => cx.call(routine::MSPRITE_HIDE, [handle, Expr::truth(!on)]),
         (true, _) => cx.poke(
-            Expr::symbol("VIC_SPRITE_X") + i64::from(register),
+            Expr::symbol(symbol::VIC_SPRITE_X) + i64::from(register),
             Expr::truth(on),
         ),
         _ => cx.call(
-            if on { "sprite_set" } else { "sprite_clear" },
+            if on {
+                routine::SPRITE_SET
+            } else {
+                routine::SPRITE_CLEAR
+            },
             [handle, Expr::byte(register)],
         ),
     }
@@ -195,7 +202,7 @@ fn slide(cx: &mut Context, sprite: &Sprite, args: &Arguments) -> Result<()> {
     cx.repeat_until(|cx| {
         let [x, y] = path::position(&route);
         place(cx, sprite, x, y);
-        cx.call("wait_units", [ticks, Expr::byte(1)]);
+        cx.call(routine::WAIT_UNITS, [ticks, Expr::byte(1)]);
         path::travel(cx, &route, Expr::byte(1), true)
     });
     Ok(())

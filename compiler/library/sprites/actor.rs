@@ -52,7 +52,7 @@ pub struct Script {
 }
 
 #[derive(Default)]
-struct Cast {
+pub struct Cast {
     actors: FxHashMap<(Activity, String), Actor>,
     scripts: FxHashMap<(Activity, String, String), Script>,
 }
@@ -111,7 +111,8 @@ impl Actor {
             running: cx.variable("script", Type::Byte),
             deadline: cx.variable("deadline", Type::Word),
         };
-        cx.state::<Cast>()
+        cx.state()
+            .actors
             .actors
             .insert((activity, prefix.text.clone()), actor.clone());
         Ok(actor)
@@ -120,7 +121,8 @@ impl Actor {
     pub fn find(cx: &mut Context, args: &Arguments, activity: Activity) -> Result<Self> {
         let prefix = name_in(args, "prefix")?;
         let actor = cx
-            .state::<Cast>()
+            .state()
+            .actors
             .actors
             .get(&(activity, prefix.text.clone()))
             .cloned();
@@ -202,7 +204,7 @@ impl Script {
     ) -> Result<Self> {
         let (prefix, name) = (name_in(args, "prefix")?, name_in(args, "name")?);
         let (start, middle) = (cx.named_label(&name.text), cx.new_label());
-        let scripts = &mut cx.state::<Cast>().scripts;
+        let scripts = &mut cx.state().actors.scripts;
         let number = 1 + scripts
             .keys()
             .filter(|(_, owner, _)| *owner == prefix.text)
@@ -238,7 +240,8 @@ impl Script {
     ) -> Result<Self> {
         let (prefix, name) = (&name_in(args, "prefix")?.text, name_in(args, slot)?);
         let script = cx
-            .state::<Cast>()
+            .state()
+            .actors
             .scripts
             .get(&(activity, prefix.clone(), name.text.clone()))
             .cloned();

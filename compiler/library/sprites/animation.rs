@@ -228,7 +228,7 @@ impl Animation {
     ) -> Result<()> {
         let ([x, y], frame) = (self.actor.at(), self.frame.read().to(Type::Byte));
         if args.has("WAIT VBL") {
-            cx.call("wait_vertical_blank", []);
+            cx.call(routine::WAIT_VERTICAL_BLANK, []);
         }
         if let Some(sprite) = &self.actor.sprite {
             show_on_sprite(cx, sprite, sheet, frame)?;
@@ -259,7 +259,7 @@ impl Animation {
             cx.when(is_saved.read(), |cx| {
                 pictures::draw(cx, &saved, frame.clone(), old_x, old_y, Style::Opaque)
             });
-            cx.call("get_image", [frame, x.clone(), y.clone()]);
+            cx.call(routine::GET_IMAGE, [frame, x.clone(), y.clone()]);
             cx.store(&old[0], x);
             cx.store(&old[1], y);
             cx.store(&is_saved, 1);
@@ -270,14 +270,14 @@ impl Animation {
 
 /// For each prefix, an image for what lies under it and whether that has been filled.
 #[derive(Default)]
-struct Backgrounds(FxHashMap<String, (Image, Place)>);
+pub struct Backgrounds(FxHashMap<String, (Image, Place)>);
 
 fn background(cx: &mut Context, args: &Arguments, sheet: &Sheet) -> Result<(Image, Place)> {
     let prefix = args
         .name("prefix")
         .map(|name| name.text.clone())
         .unwrap_or_default();
-    if let Some(known) = cx.state::<Backgrounds>().0.get(&prefix) {
+    if let Some(known) = cx.state().backgrounds.0.get(&prefix) {
         return Ok(known.clone());
     }
     let format = pictures::Format {
@@ -288,10 +288,10 @@ fn background(cx: &mut Context, args: &Arguments, sheet: &Sheet) -> Result<(Imag
     let value = blank.convert(cx)?.store_blank(cx, Type::Image);
     let image = Image {
         address: value.bare().clone().to(Type::Word),
-        sheet: value.description(),
+        sheet: cx.sheet_of(&value),
     };
     let made = (image, cx.variable("background saved", Type::Byte));
-    cx.state::<Backgrounds>().0.insert(prefix, made.clone());
+    cx.state().backgrounds.0.insert(prefix, made.clone());
     Ok(made)
 }
 

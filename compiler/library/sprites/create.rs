@@ -73,7 +73,7 @@ pub const FORMS: &[Form] = &[
 ];
 
 #[derive(Default)]
-struct Sprites {
+pub struct Sprites {
     /// Known from the first sprite on.
     is_multiplexed: Option<bool>,
     /// How many hardware sprites have been handed out.
@@ -88,7 +88,7 @@ pub struct Sprite {
     pub handle: Expr,
     pub is_multiplexed: bool,
     /// How it was made, if that is known.
-    pub style: Option<Rc<Style>>,
+    pub style: Option<Style>,
 }
 
 impl Sprite {
@@ -104,7 +104,7 @@ impl Sprite {
         Self {
             handle: value.bare().clone().to(Type::Byte),
             is_multiplexed: value.ty == Type::Msprite || is_multiplexed(cx),
-            style: value.description(),
+            style: cx.resource_of(value).and_then(Resource::sprite),
         }
     }
 
@@ -122,14 +122,14 @@ impl Sprite {
             is_tall: false,
             ignored: None,
         };
-        self.style.as_deref().copied().unwrap_or(plain)
+        self.style.unwrap_or(plain)
     }
 
     pub fn define(&self, cx: &mut Context, shapes: Expr) {
         let routine = if self.is_multiplexed {
-            "msprite_define"
+            routine::MSPRITE_DEFINE
         } else {
-            "sprite_define"
+            routine::SPRITE_DEFINE
         };
         cx.call(routine, [self.handle.clone(), shapes]);
     }
@@ -149,7 +149,7 @@ impl Sprite {
 }
 
 pub fn is_multiplexed(cx: &mut Context) -> bool {
-    cx.state::<Sprites>().is_multiplexed == Some(true)
+    cx.state().sprites.is_multiplexed == Some(true)
 }
 
 /// A picture that is known now.
@@ -178,7 +178,8 @@ fn written_style(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Style
 fn create(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Expr> {
     let is_multiplexed = kind == Kind::Multiplexed;
     if *cx
-        .state::<Sprites>()
+        .state()
+        .sprites
         .is_multiplexed
         .get_or_insert(is_multiplexed)
         != is_multiplexed
@@ -192,18 +193,22 @@ fn create(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Expr> {
     let (_, source) = cx.capture(|cx| cx.value(written));
     if is_multiplexed && source?.ty == Type::Msprite {
         let original = Sprite::read(cx, written)?;
-        let copy = Expr::call("msprite_duplicate", [original.handle.clone()], Type::Byte);
-        return Ok(cx
-            .keep(copy)
-            .to(Type::Msprite)
-            .described_by(original.usual_style()));
+        let copy = Expr::call(
+            routine::MSPRITE_DUPLICATE,
+            [original.handle.clone()],
+            Type::Byte,
+        );
+        let copy = cx.keep(copy).to(Type::Msprite);
+        return Ok(cx.describe(copy, Resource::Sprite(original.usual_style())));
     }
     let style = written_style(cx, args, kind)?;
     let sheet = sheet_in(cx, written)?;
     let Shapes { bytes, count, .. } = convert(cx, &sheet.name, &sheet.frames[0], style)?;
     let handle = match args.get("previous") {
         Some(previous) => Sprite::read(cx, previous)?.handle,
-        None if is_multiplexed => Expr::call("msprite_new", [Expr::byte(count as i64)], Type::Byte),
+        None if is_multiplexed => {
+            Expr::call(routine::MSPRITE_NEW, [Expr::byte(count as i64)], Type::Byte)
+        }
         None => take_hardware(cx, count as i64),
     };
     let handle = cx.keep(handle);
@@ -218,9 +223,9 @@ fn create(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Expr> {
         // The multiplexer has one style for all its sprites.
         let flags = [style.is_multicolour, style.is_wide, style.is_tall];
         let registers = [
-            "VIC_SPRITE_MULTICOLOUR",
-            "VIC_SPRITE_EXPAND_X",
-            "VIC_SPRITE_EXPAND_Y",
+            symbol::VIC_SPRITE_MULTICOLOUR,
+            symbol::VIC_SPRITE_EXPAND_X,
+            symbol::VIC_SPRITE_EXPAND_Y,
         ];
         for (register, _) in registers
             .into_iter()
@@ -235,34 +240,34 @@ fn create(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Expr> {
     } else {
         Type::Sprite
     };
-    Ok(handle.to(ty).described_by(style))
+    Ok(cx.describe(handle.to(ty), Resource::Sprite(style)))
 }
 
 /// When the hardware sprites run out, they are handed out again from the first.
 fn take_hardware(cx: &mut Context, count: i64) -> Expr {
-    let taken = match cx.state::<Sprites>().taken.clone() {
+    let taken = match cx.state().sprites.taken.clone() {
         Some(taken) => taken,
         None => cx.variable("sprites taken", Type::Byte),
     };
-    cx.state::<Sprites>().taken = Some(taken.clone());
+    cx.state().sprites.taken = Some(taken.clone());
     let has_room = taken.read().at_most(HARDWARE_SPRITES - count);
     let first = cx.keep(Expr::choose(has_room, taken.read(), 0));
     cx.store(&taken, first.clone() + count);
     if count == 1 {
         return first;
     }
-    cx.require("stacked_sprites");
+    cx.require(symbol::STACKED_SPRITES);
     first | (taken.read() << 4)
 }
 
 pub fn convert(cx: &mut Context, name: &str, picture: &Picture, style: Style) -> Result<Shapes> {
-    let shared = &mut cx.state::<Sprites>().shared_colours;
+    let shared = &mut cx.state().sprites.shared_colours;
     let known = shared.len();
     let shapes = style.convert(picture, shared);
     for (index, colour) in (0..).zip(shared.clone()).skip(known) {
         cx.at_start(|cx| {
             cx.poke(
-                Expr::symbol("VIC_SPRITE_SHARED_COLOUR") + index,
+                Expr::symbol(symbol::VIC_SPRITE_SHARED_COLOUR) + index,
                 Expr::byte(colour),
             )
         });
@@ -296,10 +301,10 @@ pub fn convert(cx: &mut Context, name: &str, picture: &Picture, style: Style) ->
 
 /// The address of these bytes, which are in the program only once.
 pub fn store(cx: &mut Context, name: &str, bytes: Vec<u8>) -> Expr {
-    if let Some(address) = cx.state::<Sprites>().stored.get(&bytes) {
+    if let Some(address) = cx.state().sprites.stored.get(&bytes) {
         return address.clone();
     }
     let address = cx.data(Object::asset(format!("sprite of {name}"), &bytes));
-    cx.state::<Sprites>().stored.insert(bytes, address.clone());
+    cx.state().sprites.stored.insert(bytes, address.clone());
     address
 }

@@ -9,6 +9,9 @@ mod path;
 pub mod vector;
 
 use super::Form;
+pub use actor::Cast;
+pub use animation::Backgrounds;
+pub use create::Sprites;
 
 pub const FORMS: &[&[Form]] = &[
     create::FORMS,

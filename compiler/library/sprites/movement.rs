@@ -3,7 +3,6 @@
 use super::actor::{self, Activity, Actor, Script};
 use super::animation::{self, EASED_IN, EASED_OUT, LEAVE_LOOP, USUAL_DELAY};
 use super::{actions, path};
-use crate::library::pictures::Sheet;
 use crate::library::prelude::*;
 
 pub const FORMS: &[Form] = &[
@@ -79,8 +78,8 @@ fn write_steps(
     } else {
         let steps = actor::variable(cx, args, "Steps", Type::Byte)?;
         let count = cx.arg(args, "steps")?;
-        let frames = count
-            .description::<Sheet>()
+        let frames = cx
+            .sheet_of(&count)
             .map(|sheet| Expr::word(sheet.frames.len() as i64));
         cx.assign(&steps, frames.unwrap_or(count))?;
         cx.place_label(again);

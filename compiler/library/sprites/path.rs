@@ -36,7 +36,7 @@ pub fn coordinates(cx: &mut Context, args: &Arguments, slots: [&str; 2]) -> Resu
 pub fn create(cx: &mut Context, [x1, y1]: [Expr; 2], [x2, y2]: [Expr; 2]) -> Place {
     let path = cx.variable("path", Type::Path);
     let address = cx.address_of(&path);
-    cx.call("path_create", [x1, y1, x2, y2, address]);
+    cx.call(routine::PATH_CREATE, [x1, y1, x2, y2, address]);
     path
 }
 
@@ -47,7 +47,11 @@ pub fn position(path: &Place) -> [Expr; 2] {
 /// Moves on now, and gives whether the end of the path stopped it.
 pub fn travel(cx: &mut Context, path: &Place, steps: Expr, clamps: bool) -> Expr {
     let arguments = [cx.address_of(path), steps, Expr::truth(clamps)];
-    cx.keep(Expr::call("path_travel", arguments, Type::SignedByte))
+    cx.keep(Expr::call(
+        routine::PATH_TRAVEL,
+        arguments,
+        Type::SignedByte,
+    ))
 }
 
 fn walk(cx: &mut Context, args: &Arguments) -> Result<Expr> {

@@ -69,7 +69,7 @@ pub fn binary(
 
 fn rotate(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let ([x, y], span) = (argument(cx, args)?, args.span);
-    let [cosine, sine] = ["float_cosine", "float_sine"]
+    let [cosine, sine] = [routine::FLOAT_COSINE, routine::FLOAT_SINE]
         .map(|routine| float::of_angle(cx, args, routine).map(|value| cx.keep(value)));
     let (cosine, sine) = (cosine?, sine?);
     let mut mix = |first: &Expr, op, second: &Expr| {

@@ -1,9 +1,9 @@
 //! Numbers as text, and text as numbers.
 
 use super::{appended, ascii, characters, count_in, first_code, join, string, value};
+use crate::library::number;
 use crate::library::prelude::*;
-use crate::library::{float, number};
-use crate::tree::string_op::StringOp;
+use crate::tree::strings::StringOp;
 
 pub const FORMS: &[Form] = &[
     Form::function(
@@ -45,7 +45,10 @@ pub fn decimal(cx: &mut Context, number: Expr, written: &ast::Expr) -> Result<Ex
         (Type::Number(_), _) => number::decimal(cx, number),
         (Type::Record(..) | Type::String, _) => Err(cx.mismatch(written, "a number", &number)),
         (ty, Some(known)) if ty.is_integer() => Ok(ascii(&known.to_string())),
-        _ => Ok(string(StringOp::Decimal, [float::at_full_width(number)])),
+        _ => Ok(string(
+            StringOp::Decimal,
+            [crate::tree::float::at_full_width(number)],
+        )),
     }
 }
 
@@ -54,7 +57,10 @@ fn hexadecimal(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let size = u32::from(number.ty.size());
     if !number.ty.is_integer() {
         let bytes = super::save_codes::bytes_of(cx, number, slot(args, "number")?)?;
-        return Ok(appended("append_hex_bytes", [bytes, Expr::byte(0)]));
+        return Ok(appended(
+            routine::APPEND_HEX_BYTES.with_string(),
+            [bytes, Expr::byte(0)],
+        ));
     }
     let number = number.clone().to(number.ty.unsigned());
     if let Some(known) = number.as_constant() {
@@ -64,7 +70,12 @@ fn hexadecimal(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         )));
     }
     let number = cx.keep(number);
-    let byte = |at| appended("append_hex", [(number.clone() >> (8 * at)).to(Type::Byte)]);
+    let byte = |at| {
+        appended(
+            routine::APPEND_HEX,
+            [(number.clone() >> (8 * at)).to(Type::Byte)],
+        )
+    };
     Ok(join((0..size).rev().map(byte)))
 }
 
@@ -79,12 +90,10 @@ fn binary(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         true => count_in(cx, args, "second")?,
         false => Expr::byte(number.ty.bits()),
     };
-    let mut arguments = vec![number.clone().to(number.ty.unsigned()), count];
-    for (bit, digit) in [b'0', b'1'].into_iter().enumerate() {
-        arguments.push(match symbols {
-            Some(names) => first_code(cx.arg_as(args, names[bit], Type::String)?),
-            None => Expr::byte(digit),
-        });
-    }
-    Ok(appended("append_binary", arguments))
+    let [zero, one] = match symbols {
+        Some(names) => cx.args_as(args, names, Type::String)?.map(first_code),
+        None => [b'0', b'1'].map(Expr::byte),
+    };
+    let bits = number.clone().to(number.ty.unsigned());
+    Ok(appended(routine::APPEND_BINARY, [bits, count, zero, one]))
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::library::prelude::*;
 use crate::source::Diagnostic;
-use crate::tree::string_op::{LONGEST_STRING, StringOp};
+use crate::tree::strings::{LONGEST_STRING, StringOp};
 
 pub const FORMS: &[Form] = &[
     Form::function(
@@ -103,7 +103,7 @@ pub const FORMS: &[Form] = &[
         "OPTION {LEFT | MID} {INSERT | REPLACE}",
         "Chooses whether writing more characters than a string variable has makes it longer.",
         |cx, args| {
-            cx.setting("OVERWRITING_LENGTHENS", args.has("INSERT").into());
+            cx.setting(setting::OVERWRITING_LENGTHENS, args.has("INSERT").into());
             Ok(())
         },
     ),
@@ -175,7 +175,7 @@ pub const FORMS: &[Form] = &[
             Ok(match (characters(&text), count.as_constant()) {
                 (Some(&[code]), _) => repeat(cx, Expr::byte(code), count),
                 (Some(codes), Some(count)) => fixed(&codes.repeat(count as usize)),
-                _ => appended("append_copies", [text, count]),
+                _ => appended(routine::APPEND_COPIES.with_string(), [text, count]),
             })
         },
     ),
@@ -193,7 +193,7 @@ pub const FORMS: &[Form] = &[
         |cx, args| Ok(operation(StringOp::Address, [text(cx, args)?], Type::Word)),
     ),
     Form::function("= FREE", "The bytes that are left for strings.", |_, _| {
-        Ok(Expr::call("string_space_left", [], Type::Word))
+        Ok(Expr::call(routine::STRING_SPACE_LEFT, [], Type::Word))
     }),
     Form::statement(
         "DEFINE STRING {COUNT | SPACE} size",
@@ -254,7 +254,11 @@ fn search(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let start = count_or(cx, args, "start", 1)?;
     let known = (characters(&text), characters(&part), start.as_constant());
     let (Some(text), Some(part), Some(start)) = known else {
-        return Ok(Expr::call("string_search", [text, part, start], Type::Byte));
+        return Ok(Expr::call(
+            routine::STRING_SEARCH.with_two_strings(),
+            [text, part, start],
+            Type::Byte,
+        ));
     };
     let mut positions = (start as usize).max(1)..=text.len();
     let found = positions.find(|at| text[at - 1..].starts_with(part));
@@ -264,7 +268,10 @@ fn search(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 /// Capitals differ from small letters in bit 7.
 fn in_case(text: Expr, case_bit: u8) -> Expr {
     let Some(codes) = characters(&text) else {
-        return appended("append_in_case", [text, Expr::byte(case_bit)]);
+        return appended(
+            routine::APPEND_IN_CASE.with_string(),
+            [text, Expr::byte(case_bit)],
+        );
     };
     let convert = |&code: &u8| match code & 0x7f {
         letter @ 0x41..=0x5a => letter | case_bit,
@@ -279,8 +286,8 @@ fn flip(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         return Ok(fixed(&codes.iter().rev().copied().collect::<Vec<u8>>()));
     }
     match value.ty {
-        Type::String => Ok(appended("append_reversed", [value])),
-        ty @ (Type::Byte | Type::SignedByte) => Ok(Expr::call("byte_reversed", [value], ty)),
+        Type::String => Ok(appended(routine::APPEND_REVERSED.with_string(), [value])),
+        ty @ (Type::Byte | Type::SignedByte) => Ok(Expr::call(routine::BYTE_REVERSED, [value], ty)),
         _ => Err(cx.mismatch(slot(args, "value")?, "a string or a BYTE", &value)),
     }
 }

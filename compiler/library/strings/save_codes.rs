@@ -2,8 +2,7 @@
 
 use super::{appended, appended_codes, string};
 use crate::library::prelude::*;
-use crate::sema::Buffer;
-use crate::tree::string_op::{LONGEST_STRING, StringOp};
+use crate::tree::strings::{LONGEST_STRING, StringOp};
 
 /// The digits between the hyphens of a code.
 const GROUP: u8 = 3;
@@ -30,7 +29,10 @@ pub const FORMS: &[Form] = &[
                 Some(_) => encrypted(cx, args)?,
                 None => bytes_in(cx, args, "value")?,
             };
-            Ok(appended("append_hex_bytes", [bytes, Expr::byte(GROUP)]))
+            Ok(appended(
+                routine::APPEND_HEX_BYTES.with_string(),
+                [bytes, Expr::byte(GROUP)],
+            ))
         },
     ),
     Form::function(
@@ -59,7 +61,7 @@ pub fn bytes_of(cx: &mut Context, value: Expr, written: &ast::Expr) -> Result<Ex
 
 /// The address and the size of an array or a variable that is not a string.
 fn memory_of(cx: &mut Context, value: Expr, written: &ast::Expr) -> Result<[Expr; 2]> {
-    let (address, size) = match (value.description::<Buffer>(), value.as_place()) {
+    let (address, size) = match (value.as_buffer(), value.as_place()) {
         (Some(buffer), _) => (value.to(Type::Word), buffer.size as usize),
         (None, Some(place)) if place.ty != Type::String => {
             (cx.address_of(place), place.ty.size().into())
@@ -85,22 +87,33 @@ fn target(cx: &mut Context, args: &Arguments) -> Result<[Expr; 2]> {
 
 fn encrypted(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let operands = [bytes_in(cx, args, "value")?, bytes_in(cx, args, "key")?];
-    Ok(appended_codes("append_encrypted", operands))
+    Ok(appended_codes(
+        routine::APPEND_ENCRYPTED.with_two_strings(),
+        operands,
+    ))
 }
 
 fn decrypt(cx: &mut Context, args: &Arguments, text: Expr) -> Result<Expr> {
     let (key, [address, size]) = (bytes_in(cx, args, "key")?, target(cx, args)?);
     let arguments = [text, key, address, size];
-    Ok(Expr::call("string_decrypt", arguments, Type::SignedByte))
+    Ok(Expr::call(
+        routine::STRING_DECRYPT.with_two_strings(),
+        arguments,
+        Type::SignedByte,
+    ))
 }
 
 fn read_code(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let digits = cx.arg_as(args, "text", Type::String)?;
-    let bytes = appended_codes("append_from_hex", [digits]);
+    let bytes = appended_codes(routine::APPEND_FROM_HEX.with_string(), [digits]);
     if args.get("key").is_some() {
         return decrypt(cx, args, bytes);
     }
     let [address, size] = target(cx, args)?;
     let arguments = [bytes, address, size];
-    Ok(Expr::call("string_unpack", arguments, Type::SignedByte))
+    Ok(Expr::call(
+        routine::STRING_UNPACK.with_string(),
+        arguments,
+        Type::SignedByte,
+    ))
 }

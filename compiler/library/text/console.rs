@@ -1,36 +1,27 @@
 //! The console, and clearing, filling and scrolling parts of the screen.
 
-use super::{bytes, state};
+use super::state;
 use crate::library::prelude::*;
 use crate::library::{screen, strings};
 
 const ROWS: i64 = 25;
 
 #[derive(Default)]
-struct Consoles {
+pub struct Consoles {
     are_used: bool,
     /// The width and the height that the last CONSOLE above gave, if they were constants.
     size: [Option<i64>; 2],
 }
-
-#[derive(Default)]
-struct ClearsAtStart(bool);
 
 pub const FORMS: &[Form] = &[
     Form::statement(
         "CLS x, y, width, height",
         "Clears the character cells of a rectangle that is given in pixels.",
         |cx, args| {
-            let mut pixels = Vec::new();
-            for name in ["x", "y", "width", "height"] {
-                pixels.push(cx.arg_as(args, name, Type::Word)?);
-            }
+            let pixels = cx.args_as(args, ["x", "y", "width", "height"], Type::Word)?;
             match screen::mode(cx).is_bitmap() {
-                true => cx.call("bitmap_clear_area", pixels),
-                false => cx.call(
-                    "area_cls",
-                    Vec::from_iter(pixels.into_iter().map(|it| it >> 3)),
-                ),
+                true => cx.call(routine::BITMAP_CLEAR_AREA, pixels),
+                false => cx.call(routine::AREA_CLS, pixels.map(|it| it >> 3)),
             }
             Ok(())
         },
@@ -40,7 +31,7 @@ pub const FORMS: &[Form] = &[
         "Clears the console, to a new background colour if one is given, and homes the cursor.",
         |cx, args| {
             if let Some(paper) = cx.optional(args, "paper", Type::Byte)? {
-                cx.call("text_set_paper", [paper]);
+                cx.call(routine::TEXT_SET_PAPER, [paper]);
             }
             clear_screen(cx);
             Ok(())
@@ -50,10 +41,10 @@ pub const FORMS: &[Form] = &[
         "DEFINE CLS {IMPLICIT | EXPLICIT}",
         "Chooses whether the screen is cleared before the program starts.",
         |cx, args| {
-            cx.state::<ClearsAtStart>().0 = args.has("IMPLICIT");
+            cx.state().clears_at_start = args.has("IMPLICIT");
             cx.at_start(|cx| {
                 cx.later(|cx| {
-                    if std::mem::take(&mut cx.state::<ClearsAtStart>().0) {
+                    if std::mem::take(&mut cx.state().clears_at_start) {
                         clear_screen(cx);
                     }
                     Ok(())
@@ -72,7 +63,7 @@ pub const FORMS: &[Form] = &[
         "Blanks a number of characters from the cursor on, or the rest of its row.",
         |cx, args| {
             let count = cx.arg_or(args, "count", Expr::byte(0))?;
-            cx.call("console_clear_characters", [count]);
+            cx.call(routine::CONSOLE_CLEAR_CHARACTERS, [count]);
             Ok(())
         },
     ),
@@ -80,21 +71,21 @@ pub const FORMS: &[Form] = &[
         "{EMPTY TILE | EMPTYTILE} = tile",
         "Sets the screen code that clearing and scrolling fill with.",
         |cx, args| {
-            let [tile] = bytes(cx, args, ["tile"])?;
-            cx.store(&state("empty_tile"), tile);
+            let [tile] = cx.args_as(args, ["tile"], Type::Byte)?;
+            cx.store(&state(symbol::EMPTY_TILE), tile);
             Ok(())
         },
     ),
     Form::function(
         "= {EMPTY TILE | EMPTYTILE}",
         "The screen code that clearing and scrolling fill with.",
-        |_, _| Ok(state("empty_tile").read()),
+        |_, _| Ok(state(symbol::EMPTY_TILE).read()),
     ),
     Form::function(
         "= SCREEN$(x, y)",
         "The character at a column and a row of the text screen.",
         |cx, args| {
-            let code = Expr::call("petscii_code", [screen_code(cx, args)?], Type::Byte);
+            let code = Expr::call(routine::PETSCII_CODE, [screen_code(cx, args)?], Type::Byte);
             Ok(strings::character(code))
         },
     ),
@@ -128,10 +119,10 @@ pub const FORMS: &[Form] = &[
         "CONSOLE {SAVE | RESTORE | USE} number",
         "Stores the console as number 0 to 3, or goes back to one that was stored.",
         |cx, args| {
-            let number = bytes(cx, args, ["number"])?;
+            let number = cx.args_as(args, ["number"], Type::Byte)?;
             match args.has("SAVE") {
-                true => cx.call("console_save", number),
-                false => cx.call("console_restore", number),
+                true => cx.call(routine::CONSOLE_SAVE, number),
+                false => cx.call(routine::CONSOLE_RESTORE, number),
             }
             Ok(())
         },
@@ -140,7 +131,7 @@ pub const FORMS: &[Form] = &[
         "CONSOLE x1, y1 {TO | ,} x2, y2",
         "Confines text to the rectangle with these corners, and homes the cursor.",
         |cx, args| {
-            let corners = bytes(cx, args, ["x1", "y1", "x2", "y2"])?;
+            let corners = cx.args_as(args, ["x1", "y1", "x2", "y2"], Type::Byte)?;
             set_console(cx, corners);
             Ok(())
         },
@@ -150,8 +141,8 @@ pub const FORMS: &[Form] = &[
         "Scrolls the console by one row.",
         |cx, args| {
             match args.has("UP") {
-                true => cx.call("console_scroll_up", []),
-                false => cx.call("console_scroll_down", []),
+                true => cx.call(routine::CONSOLE_SCROLL_UP, []),
+                false => cx.call(routine::CONSOLE_SCROLL_DOWN, []),
             }
             Ok(())
         },
@@ -161,10 +152,10 @@ pub const FORMS: &[Form] = &[
         "Scrolls the console, or without SCREEN the cursor's row, by one column.",
         |cx, args| {
             let routine = match (args.has("SCREEN"), args.has("LEFT")) {
-                (true, true) => "console_scroll_left",
-                (true, false) => "console_scroll_right",
-                (false, true) => "line_scroll_left",
-                (false, false) => "line_scroll_right",
+                (true, true) => routine::CONSOLE_SCROLL_LEFT,
+                (true, false) => routine::CONSOLE_SCROLL_RIGHT,
+                (false, true) => routine::LINE_SCROLL_LEFT,
+                (false, false) => routine::LINE_SCROLL_RIGHT,
             };
             cx.call(routine, []);
             Ok(())
@@ -184,9 +175,9 @@ pub const FORMS: &[Form] = &[
         "FILL SCREEN x, y, width, height, character, colour",
         "Sets the pen, and fills a rectangle of the console with a character.",
         |cx, args| {
-            let mut arguments = bytes(cx, args, ["x", "y", "width", "height"])?.to_vec();
-            arguments.extend(bytes(cx, args, ["character", "colour"])?);
-            cx.call("print_rectangle", arguments);
+            let slots = ["x", "y", "width", "height", "character", "colour"];
+            let arguments = cx.args_as(args, slots, Type::Byte)?;
+            cx.call(routine::PRINT_RECTANGLE, arguments);
             Ok(())
         },
     ),
@@ -194,37 +185,45 @@ pub const FORMS: &[Form] = &[
         "INSERT frame, x, y, width, height, colour",
         "Sets the pen, and draws a box from nine characters: three each for its top, middle and bottom.",
         |cx, args| {
-            let mut arguments = vec![cx.arg_as(args, "frame", Type::String)?];
-            arguments.extend(bytes(cx, args, ["x", "y", "width", "height", "colour"])?);
-            cx.call("print_frame", arguments);
+            let frame = cx.arg_as(args, "frame", Type::String)?;
+            let slots = ["x", "y", "width", "height", "colour"];
+            let [x, y, width, height, colour] = cx.args_as(args, slots, Type::Byte)?;
+            cx.call(
+                routine::PRINT_FRAME.with_string(),
+                [frame, x, y, width, height, colour],
+            );
             Ok(())
         },
     ),
 ];
 
 pub fn clear_screen(cx: &mut Context) {
-    cx.call("console_cls", []);
+    cx.call(routine::CONSOLE_CLS, []);
 }
 
 fn set_console(cx: &mut Context, corners: [Expr; 4]) {
     let extent =
         |axis: usize| Some(corners[axis + 2].as_constant()? - corners[axis].as_constant()? + 1);
-    *cx.state() = Consoles {
+    cx.state().consoles = Consoles {
         are_used: true,
         size: [0, 1].map(|axis| extent(axis).filter(|&size| size > 0)),
     };
-    cx.call("console_set", corners);
+    cx.call(routine::CONSOLE_SET, corners);
 }
 
 /// The width for axis 0 or the height for axis 1, given that of the whole screen.
 fn size(cx: &mut Context, axis: usize, whole: Expr) -> Expr {
     if cx.in_constant() {
-        let size = cx.state::<Consoles>().size[axis].zip(whole.as_constant());
+        let size = cx.state().consoles.size[axis].zip(whole.as_constant());
         return size.map_or(whole, |(size, most)| Expr::byte(size.min(most)));
     }
     cx.later_value(Type::Byte, move |cx| {
-        Ok(match cx.state::<Consoles>().are_used {
-            true => Expr::call(["console_columns", "console_rows"][axis], [], Type::Byte),
+        Ok(match cx.state().consoles.are_used {
+            true => Expr::call(
+                [routine::CONSOLE_COLUMNS, routine::CONSOLE_ROWS][axis],
+                [],
+                Type::Byte,
+            ),
             false => whole,
         })
     })
@@ -232,26 +231,26 @@ fn size(cx: &mut Context, axis: usize, whole: Expr) -> Expr {
 
 fn screen_code(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     Ok(Expr::call(
-        "text_peek",
-        bytes(cx, args, ["x", "y"])?,
+        routine::TEXT_PEEK,
+        cx.args_as(args, ["x", "y"], Type::Byte)?,
         Type::Byte,
     ))
 }
 
 fn scroll_rectangle(cx: &mut Context, args: &Arguments) -> Result<()> {
-    const ROUTINES: [(&str, &str); 8] = [
-        ("UPB", "rectangle_scroll_up"),
-        ("DOWNB", "rectangle_scroll_down"),
-        ("LEFTB", "rectangle_scroll_left"),
-        ("RIGHTB", "rectangle_scroll_right"),
-        ("UPW", "rectangle_rotate_up"),
-        ("DOWNW", "rectangle_rotate_down"),
-        ("LEFTW", "rectangle_rotate_left"),
-        ("RIGHTW", "rectangle_rotate_right"),
+    const ROUTINES: [(&str, Routine<4>); 8] = [
+        ("UPB", routine::RECTANGLE_SCROLL_UP),
+        ("DOWNB", routine::RECTANGLE_SCROLL_DOWN),
+        ("LEFTB", routine::RECTANGLE_SCROLL_LEFT),
+        ("RIGHTB", routine::RECTANGLE_SCROLL_RIGHT),
+        ("UPW", routine::RECTANGLE_ROTATE_UP),
+        ("DOWNW", routine::RECTANGLE_ROTATE_DOWN),
+        ("LEFTW", routine::RECTANGLE_ROTATE_LEFT),
+        ("RIGHTW", routine::RECTANGLE_ROTATE_RIGHT),
     ];
-    let rectangle = bytes(cx, args, ["row", "column", "width", "height"])?;
+    let rectangle = cx.args_as(args, ["row", "column", "width", "height"], Type::Byte)?;
     if let Some((_, routine)) = ROUTINES.iter().find(|(word, _)| args.has(word)) {
-        cx.call(routine, rectangle);
+        cx.call(*routine, rectangle);
     }
     Ok(())
 }

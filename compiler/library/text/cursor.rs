@@ -1,9 +1,9 @@
 //! The text cursor and its colours, as statements and as control codes.
 
-use super::{bytes, state};
+use super::state;
 use crate::library::prelude::*;
 use crate::library::strings;
-use crate::tree::string_op::{Control, StringOp};
+use crate::tree::strings::{Control, StringOp};
 
 const TAB: u8 = 9;
 
@@ -14,9 +14,9 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             let x = cx.optional(args, "x", Type::Byte)?;
             match (x, cx.optional(args, "y", Type::Byte)?) {
-                (Some(x), Some(y)) => obey(cx, Control::Locate, vec![x, y]),
-                (Some(x), None) => cx.call("cursor_to_column", [x]),
-                (None, Some(y)) => cx.call("cursor_to_row", [y]),
+                (Some(x), Some(y)) => strings::obey(cx, Control::Locate, vec![x, y]),
+                (Some(x), None) => cx.call(routine::CURSOR_TO_COLUMN, [x]),
+                (None, Some(y)) => cx.call(routine::CURSOR_TO_ROW, [y]),
                 (None, None) => {}
             }
             Ok(())
@@ -28,7 +28,7 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             let x = cx.arg_or(args, "x", Expr::byte(0))?;
             let y = cx.arg_or(args, "y", Expr::byte(0))?;
-            obey(cx, Control::Move, vec![x, y]);
+            strings::obey(cx, Control::Move, vec![x, y]);
             Ok(())
         },
     ),
@@ -36,7 +36,7 @@ pub const FORMS: &[Form] = &[
         "{CUP | CDOWN | CLEFT | CRIGHT}",
         "Moves the cursor one step.",
         |cx, args| {
-            obey(cx, Control::Move, step(args));
+            strings::obey(cx, Control::Move, step(args));
             Ok(())
         },
     ),
@@ -44,7 +44,7 @@ pub const FORMS: &[Form] = &[
         "HOME",
         "Moves the cursor to the top left of the console.",
         |cx, _| {
-            cx.call("cursor_home", []);
+            cx.call(routine::CURSOR_HOME, []);
             Ok(())
         },
     ),
@@ -53,9 +53,12 @@ pub const FORMS: &[Form] = &[
         "Moves the cursor to the last row; LBOTTOM also to the first column.",
         |cx, args| {
             if args.has("LBOTTOM") {
-                cx.call("cursor_home", []);
+                cx.call(routine::CURSOR_HOME, []);
             }
-            cx.store(&state("text_y"), state("console_bottom").read() - 1);
+            cx.store(
+                &state(symbol::TEXT_Y),
+                state(symbol::CONSOLE_BOTTOM).read() - 1,
+            );
             Ok(())
         },
     ),
@@ -63,7 +66,7 @@ pub const FORMS: &[Form] = &[
         "MEMORIZE",
         "Notes where the cursor is, for REMEMBER.",
         |cx, _| {
-            cx.call("cursor_memorize", []);
+            cx.call(routine::CURSOR_MEMORIZE, []);
             Ok(())
         },
     ),
@@ -71,26 +74,26 @@ pub const FORMS: &[Form] = &[
         "REMEMBER",
         "Moves the cursor to where MEMORIZE noted it.",
         |cx, _| {
-            cx.call("cursor_remember", []);
+            cx.call(routine::CURSOR_REMEMBER, []);
             Ok(())
         },
     ),
     Form::function(
         "= {XCURS | X CURS}",
         "The cursor's column on the screen.",
-        |_, _| Ok(state("text_x").read().to(Type::SignedByte)),
+        |_, _| Ok(state(symbol::TEXT_X).read().to(Type::SignedByte)),
     ),
     Form::function(
         "= {YCURS | Y CURS}",
         "The cursor's row on the screen.",
-        |_, _| Ok(state("text_y").read().to(Type::SignedByte)),
+        |_, _| Ok(state(symbol::TEXT_Y).read().to(Type::SignedByte)),
     ),
     Form::statement(
         "{PEN | INK} colour",
         "Sets the colour of text and drawing.",
         |cx, args| {
-            let colour = bytes(cx, args, ["colour"])?;
-            obey(cx, Control::Pen, colour.into());
+            let colour = cx.args_as(args, ["colour"], Type::Byte)?;
+            strings::obey(cx, Control::Pen, colour.into());
             Ok(())
         },
     ),
@@ -99,9 +102,9 @@ pub const FORMS: &[Form] = &[
         "Sets the pen to the first colour if a condition holds, and else to the second.",
         |cx, args| {
             let condition = cx.integer(args, "condition")?;
-            let first = cx.arg_or(args, "first", state("pen_colour").read())?;
-            let second = cx.arg_or(args, "second", state("pen_colour").read())?;
-            obey(
+            let first = cx.arg_or(args, "first", state(symbol::PEN_COLOUR).read())?;
+            let second = cx.arg_or(args, "second", state(symbol::PEN_COLOUR).read())?;
+            strings::obey(
                 cx,
                 Control::Pen,
                 vec![Expr::choose(condition, first, second)],
@@ -110,32 +113,52 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement("PAPER colour", "Sets the background colour.", |cx, args| {
-        let [colour] = bytes(cx, args, ["colour"])?;
-        cx.call("text_set_paper", [colour]);
+        let [colour] = cx.args_as(args, ["colour"], Type::Byte)?;
+        cx.call(routine::TEXT_SET_PAPER, [colour]);
         Ok(())
     }),
     Form::function(
         "= PEN[$](colour)",
         "A string that sets the pen when it is printed.",
-        |cx, args| Ok(control(Control::Pen, bytes(cx, args, ["colour"])?)),
+        |cx, args| {
+            Ok(control(
+                Control::Pen,
+                cx.args_as(args, ["colour"], Type::Byte)?,
+            ))
+        },
     ),
     Form::function(
         "= PAPER[$](colour)",
         "A string that sets the background and the border when it is printed.",
-        |cx, args| Ok(control(Control::Paper, bytes(cx, args, ["colour"])?)),
+        |cx, args| {
+            Ok(control(
+                Control::Paper,
+                cx.args_as(args, ["colour"], Type::Byte)?,
+            ))
+        },
     ),
     Form::function("= PEN", "The colour of the pen.", |_, _| {
-        Ok(state("pen_colour").read())
+        Ok(state(symbol::PEN_COLOUR).read())
     }),
     Form::function(
         "= {AT | LOCATE}[$](x, y)",
         "A string that does a LOCATE when it is printed.",
-        |cx, args| Ok(control(Control::Locate, bytes(cx, args, ["x", "y"])?)),
+        |cx, args| {
+            Ok(control(
+                Control::Locate,
+                cx.args_as(args, ["x", "y"], Type::Byte)?,
+            ))
+        },
     ),
     Form::function(
         "= CMOVE[$](x, y)",
         "A string that does a CMOVE when it is printed.",
-        |cx, args| Ok(control(Control::Move, bytes(cx, args, ["x", "y"])?)),
+        |cx, args| {
+            Ok(control(
+                Control::Move,
+                cx.args_as(args, ["x", "y"], Type::Byte)?,
+            ))
+        },
     ),
     Form::function(
         "= {CUP | CDOWN | CLEFT | CRIGHT}[$]",
@@ -156,25 +179,4 @@ fn control(code: Control, operands: impl Into<Vec<Expr>>) -> Expr {
 fn step(args: &Arguments) -> Vec<Expr> {
     let along = |back, on| Expr::byte(i64::from(args.has(on)) - i64::from(args.has(back)));
     vec![along("CLEFT", "CRIGHT"), along("CUP", "CDOWN")]
-}
-
-/// Does what printing a control code and its operands would do.
-pub fn obey(cx: &mut Context, code: Control, operands: Vec<Expr>) {
-    match code {
-        Control::Pen => {
-            for colour in operands {
-                cx.store(&state("pen_colour"), colour & 15);
-            }
-        }
-        Control::Paper => cx.call("text_set_paper_and_border", operands),
-        Control::Locate => cx.call("cursor_locate", operands),
-        Control::Move => {
-            let routines = ["cursor_move_across", "cursor_move_down"];
-            for (routine, distance) in routines.into_iter().zip(operands) {
-                if distance.as_constant() != Some(0) {
-                    cx.call(routine, [distance]);
-                }
-            }
-        }
-    }
 }

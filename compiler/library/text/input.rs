@@ -7,7 +7,7 @@ use crate::library::strings;
 const RETURN: u8 = 13;
 
 /// The key that ends a field of INPUT, besides RETURN.
-struct Separator(u8);
+pub struct Separator(u8);
 
 impl Default for Separator {
     fn default() -> Self {
@@ -28,7 +28,7 @@ pub const FORMS: &[Form] = &[
             let count = strings::count_in(cx, args, "count")?;
             Ok(match count.as_constant() {
                 Some(1) => next_key(),
-                _ => strings::appended_codes("append_keys", [count]),
+                _ => strings::appended_codes(routine::APPEND_KEYS, [count]),
             })
         },
     ),
@@ -37,7 +37,7 @@ pub const FORMS: &[Form] = &[
         "The key that has just been pressed, or the empty string; it never waits.",
         |_, _| {
             Ok(strings::character_if_any(Expr::call(
-                "key_read",
+                routine::KEY_READ,
                 [],
                 Type::Byte,
             )))
@@ -59,7 +59,7 @@ pub const FORMS: &[Form] = &[
         "Sets the number of characters at which a field of INPUT ends by itself.",
         |cx, args| {
             let size = cx.constant(args, "size", 1..=255)?;
-            cx.setting("INPUT_SIZE", size as i32);
+            cx.setting(setting::INPUT_SIZE, size as i32);
             Ok(())
         },
     ),
@@ -68,7 +68,7 @@ pub const FORMS: &[Form] = &[
         "Sets the character that marks where INPUT is typing.",
         |cx, args| {
             let code = cx.constant(args, "code", 0..=255)?;
-            cx.setting("INPUT_CURSOR", code as i32);
+            cx.setting(setting::INPUT_CURSOR, code as i32);
             Ok(())
         },
     ),
@@ -76,14 +76,14 @@ pub const FORMS: &[Form] = &[
         "DEFINE INPUT SEPARATOR code",
         "Sets the key that ends a field of INPUT in place of the comma.",
         |cx, args| {
-            cx.state::<Separator>().0 = cx.constant(args, "code", 1..=255)? as u8;
+            cx.state().input_separator.0 = cx.constant(args, "code", 1..=255)? as u8;
             Ok(())
         },
     ),
 ];
 
 fn next_key() -> Expr {
-    strings::character(Expr::call("wait_key_code", [], Type::Byte))
+    strings::character(Expr::call(routine::WAIT_KEY_CODE, [], Type::Byte))
 }
 
 fn input(cx: &mut Context, args: &Arguments) -> Result<()> {
@@ -95,11 +95,11 @@ fn input(cx: &mut Context, args: &Arguments) -> Result<()> {
     let whole_line = args.has("LINE");
     let (separator, default_type) = match whole_line {
         true => (RETURN, Type::String),
-        false => (cx.state::<Separator>().0, cx.dialect.defaults.variable),
+        false => (cx.state().input_separator.0, cx.rules().defaults.variable),
     };
     for written in args.all("target") {
-        let target = cx.place(written, default_type)?;
-        let typed = strings::appended("input_field", [Expr::byte(separator)]);
+        let target = cx.place_for(written, default_type, crate::sema::Usage::Lend)?;
+        let typed = strings::appended(routine::INPUT_FIELD, [Expr::byte(separator)]);
         let value = match target.ty {
             Type::String => typed,
             Type::Float => strings::value(typed, Type::Float),
@@ -110,10 +110,10 @@ fn input(cx: &mut Context, args: &Arguments) -> Result<()> {
     }
     // As with ugbc, LINE INPUT shows its RETURN as well.
     if whole_line {
-        cx.call("print_newline", []);
+        cx.call(routine::PRINT_NEWLINE, []);
     }
     if !args.has(";") {
-        cx.call("print_newline", []);
+        cx.call(routine::PRINT_NEWLINE, []);
     }
     Ok(())
 }

@@ -1,14 +1,13 @@
 //! PRINT and its relatives.
 
-use super::{bytes, state};
+use super::state;
 use crate::library::prelude::*;
 use crate::library::strings;
-use crate::sema::Buffer;
-use crate::tree::string_op::{LONGEST_STRING, Printing, StringOp};
+use crate::tree::strings::{LONGEST_STRING, Printing, StringOp};
 
 /// What DEFINE has said so far.
 #[derive(Default)]
-struct Habits {
+pub struct Habits {
     raw: bool,
     centre_stays_on_line: bool,
 }
@@ -28,8 +27,8 @@ pub const FORMS: &[Form] = &[
         "TEXT [AT] x, y, text",
         "Prints a string at a column and a row.",
         |cx, args| {
-            let position = bytes(cx, args, ["x", "y"])?;
-            cx.call("cursor_locate", position);
+            let position = cx.args_as(args, ["x", "y"], Type::Byte)?;
+            cx.call(routine::CURSOR_LOCATE, position);
             let text = cx.arg_as(args, "text", Type::String)?;
             print(cx, text, false);
             Ok(())
@@ -39,8 +38,8 @@ pub const FORMS: &[Form] = &[
         "CENTER AT(x, y) text, width",
         "Prints a string on a row, in the middle of a number of columns.",
         |cx, args| {
-            let [_, y] = bytes(cx, args, ["x", "y"])?;
-            cx.call("cursor_to_row", [y]);
+            let [_, y] = cx.args_as(args, ["x", "y"], Type::Byte)?;
+            cx.call(routine::CURSOR_TO_ROW, [y]);
             centre(cx, args, true, false)
         },
     ),
@@ -53,8 +52,8 @@ pub const FORMS: &[Form] = &[
         "{VCENTER | VHCENTER} text [; | , width]",
         "Prints a string on the middle row; VHCENTER also centres it on that row.",
         |cx, args| {
-            let middle = Expr::call("console_rows", [], Type::Byte) >> 1;
-            cx.call("cursor_to_row", [middle]);
+            let middle = Expr::call(routine::CONSOLE_ROWS, [], Type::Byte) >> 1;
+            cx.call(routine::CURSOR_TO_ROW, [middle]);
             centre(cx, args, args.has("VHCENTER"), !args.has(";"))
         },
     ),
@@ -62,8 +61,8 @@ pub const FORMS: &[Form] = &[
         "SET TAB width",
         "Sets the distance between tab stops.",
         |cx, args| {
-            let [width] = bytes(cx, args, ["width"])?;
-            cx.store(&state("tab_width"), width);
+            let [width] = cx.args_as(args, ["width"], Type::Byte)?;
+            cx.store(&state(symbol::TAB_WIDTH), width);
             Ok(())
         },
     ),
@@ -82,7 +81,7 @@ pub const FORMS: &[Form] = &[
         "DEFINE PRINT {RAW | NORMAL}",
         "Chooses whether the statements below show control codes or obey them.",
         |cx, args| {
-            cx.state::<Habits>().raw = args.has("RAW");
+            cx.state().printing.raw = args.has("RAW");
             Ok(())
         },
     ),
@@ -102,7 +101,7 @@ pub const FORMS: &[Form] = &[
 ];
 
 pub fn centre_without_newline(cx: &mut Context, without: bool) {
-    cx.state::<Habits>().centre_stays_on_line = without;
+    cx.state().printing.centre_stays_on_line = without;
 }
 
 /// Prints a string.
@@ -115,10 +114,10 @@ pub fn print(cx: &mut Context, text: Expr, ends_line: bool) {
 }
 
 fn print_as(cx: &mut Context, text: Expr, mut printing: Printing) {
-    printing.raw |= cx.state::<Habits>().raw;
+    printing.raw |= cx.state().printing.raw;
     if strings::characters(&text) == Some(&[]) && !printing.centred {
         if printing.ends_line {
-            cx.call("print_newline", []);
+            cx.call(routine::PRINT_NEWLINE, []);
         }
         return;
     }
@@ -170,7 +169,7 @@ fn print_list(cx: &mut Context, args: &Arguments) -> Result<()> {
             ast::Part::Word(mark @ ("," | ";")) => {
                 if *mark == "," && !after_move {
                     line.flush(cx, false);
-                    cx.call("print_tab", []);
+                    cx.call(routine::PRINT_TAB, []);
                 }
                 (ends_line, after_move) = (false, false);
             }
@@ -186,8 +185,8 @@ fn print_list(cx: &mut Context, args: &Arguments) -> Result<()> {
             ast::Part::Expr(slot, written) => {
                 line.flush(cx, false);
                 let (routine, ty) = match *slot {
-                    "spaces" => ("cursor_skip", Type::Byte),
-                    _ => ("cursor_to_cell", Type::Word),
+                    "spaces" => (routine::CURSOR_SKIP, Type::Byte),
+                    _ => (routine::CURSOR_TO_CELL, Type::Word),
                 };
                 let amount = cx.value_as(written, ty)?;
                 cx.call(routine, [amount]);
@@ -217,12 +216,15 @@ fn as_text(cx: &mut Context, written: &ast::Expr) -> Result<Expr> {
 
 fn print_buffer(cx: &mut Context, written: &ast::Expr, raw: bool) -> Result<()> {
     let value = cx.value(written)?;
-    let Some(buffer) = value.description::<Buffer>() else {
+    let Some(buffer) = value.as_buffer() else {
         return Err(cx.mismatch(written, "a buffer", &value));
     };
     let size = Expr::word(buffer.size as i64);
     let from_ascii = Expr::truth(!raw);
-    cx.call("print_buffer", [value.to(Type::Word), size, from_ascii]);
+    cx.call(
+        routine::PRINT_BUFFER,
+        [value.to(Type::Word), size, from_ascii],
+    );
     Ok(())
 }
 
@@ -232,12 +234,12 @@ fn centre(cx: &mut Context, args: &Arguments, across: bool, ends_line: bool) -> 
     let printing = Printing {
         raw: false,
         centred: across && width.is_none(),
-        ends_line: ends_line && !cx.state::<Habits>().centre_stays_on_line,
+        ends_line: ends_line && !cx.state().printing.centre_stays_on_line,
     };
     if let Some(width) = width {
         text = strings::reusable(cx, text);
         cx.call(
-            "cursor_centre_within",
+            routine::CURSOR_CENTRE_WITHIN,
             [strings::length(text.clone()), width],
         );
     }

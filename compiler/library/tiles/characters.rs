@@ -5,7 +5,6 @@
 
 use super::font::{self, Font};
 use crate::assets::glyphs::{glyph, glyphs_of};
-use crate::library::pictures::Sheet;
 use crate::library::prelude::*;
 
 const ROLLS_X: i64 = 1;
@@ -24,8 +23,8 @@ pub const FORMS: &[Form] = &[
         "Writes a tile or a block of them at a column and row, in the colour of the pen.",
         |cx, args| {
             let block = Block::read(cx, args, "tile")?;
-            let x = cx.arg_or(args, "x", Place::runtime("text_x", Type::Byte).read())?;
-            let y = cx.arg_or(args, "y", Place::runtime("text_y", Type::Byte).read())?;
+            let x = cx.arg_or(args, "x", Place::runtime(symbol::TEXT_X, Type::Byte).read())?;
+            let y = cx.arg_or(args, "y", Place::runtime(symbol::TEXT_Y, Type::Byte).read())?;
             block.put(cx, [x, y], [NO_LIMIT, NO_LIMIT].map(Expr::byte));
             Ok(())
         },
@@ -48,7 +47,7 @@ pub const FORMS: &[Form] = &[
                 cx.arg_as(args, "x", Type::Byte)?,
                 cx.arg_as(args, "y", Type::Byte)?,
             ];
-            Ok(Expr::call("tile_at", at, Type::Tile))
+            Ok(Expr::call(routine::TILE_AT, at, Type::Tile))
         },
     ),
     Form::function(
@@ -78,7 +77,7 @@ pub const FORMS: &[Form] = &[
         "The size of a block in tiles, or that of a tileset's tiles in pixels.",
         |cx, args| {
             let (tiles, axis) = (cx.arg(args, "tiles")?, usize::from(args.has("HEIGHT")));
-            Ok(match tiles.description::<Sheet>() {
+            Ok(match cx.sheet_of(&tiles) {
                 Some(sheet) => Expr::byte([sheet.width(), sheet.height()][axis] as i64),
                 None => Block::of(cx, tiles, slot(args, "tiles")?)?.size[axis].clone(),
             })
@@ -129,8 +128,11 @@ impl Block {
     fn put(&self, cx: &mut Context, [x, y]: [Expr; 2], [right, bottom]: [Expr; 2]) {
         let (first, [width, height]) = (self.first.clone(), self.size.clone());
         match self.count().as_constant() {
-            Some(1) => cx.call("put_tile", [first, x, y]),
-            _ => cx.call("put_tiles", [first, width, height, x, y, right, bottom]),
+            Some(1) => cx.call(routine::PUT_TILE, [first, x, y]),
+            _ => cx.call(
+                routine::PUT_TILES,
+                [first, width, height, x, y, right, bottom],
+            ),
         }
     }
 }
@@ -138,7 +140,10 @@ impl Block {
 fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let picture = font::picture(cx, args)?;
     let font = match args.get("tileset") {
-        Some(_) => *cx.resource::<Font>(args, "tileset", "a NEW TILESET")?.1,
+        Some(_) => {
+            cx.resource(args, "tileset", "a NEW TILESET", Resource::font)?
+                .1
+        }
         None => Font::USUAL,
     };
     let (width, height) = (picture.width().div_ceil(8), picture.height().div_ceil(8));
@@ -208,7 +213,7 @@ fn repeat(cx: &mut Context, args: &Arguments) -> Result<()> {
     });
     let (line, at, to) = (line?, cx.temporary(from?), to?);
     if let Some(colour) = cx.optional(args, "colour", Type::Byte)? {
-        cx.store(&Place::runtime("pen_colour", Type::Byte), colour);
+        cx.store(&Place::runtime(symbol::PEN_COLOUR, Type::Byte), colour);
     }
     let end = cx.keep(Expr::choose(
         to.clone().below(i64::from(NO_LIMIT)),

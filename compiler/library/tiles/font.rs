@@ -44,21 +44,24 @@ pub const FORMS: &[Form] = &[
             let code = cx.arg_as(args, "code", Type::Byte)?;
             let rows = args.all("row").map(|row| cx.value_as(row, Type::Byte));
             let rows = rows.collect::<Result<Vec<_>>>()?;
-            if rows.len() != 8 {
-                return Err(error(
+            let rows: [Expr; 8] = rows.try_into().map_err(|rows: Vec<_>| {
+                error(
                     args.span,
                     format!("a character has 8 rows, not {}", rows.len()),
-                ));
-            }
+                )
+            })?;
             let known = rows
                 .iter()
                 .map(|row| row.as_constant().map(|row| row as u8));
             match known.collect::<Option<Vec<_>>>() {
                 Some(rows) => {
                     let rows = cx.data(Object::bytes("character", &rows));
-                    cx.call("font_define", [code, rows]);
+                    cx.call(routine::FONT_DEFINE, [code, rows]);
                 }
-                None => cx.call("font_define_rows", [vec![code], rows].concat()),
+                None => {
+                    let [a, b, c, d, e, f, g, h] = rows;
+                    cx.call(routine::FONT_DEFINE_ROWS, [code, a, b, c, d, e, f, g, h]);
+                }
             }
             Ok(())
         },
@@ -68,17 +71,17 @@ pub const FORMS: &[Form] = &[
         "A further set of characters, for LOAD TILE and LOAD TILES to fill.",
         |cx, _| {
             Font::USUAL.own(cx);
-            let font = Font(cx.state::<Fonts>().0.len());
+            let font = Font(cx.state().fonts.0.len());
             let address = Expr::address(Symbol::Object(font.own(cx).object));
-            Ok(address.to(Type::Tileset).described_by(font))
+            Ok(cx.describe(address.to(Type::Tileset), Resource::Font(font)))
         },
     ),
     Form::statement(
         "USE TILESET tileset",
         "Shows the characters of a set from NEW TILESET.",
         |cx, args| {
-            let (tileset, _) = cx.resource::<Font>(args, "tileset", "a NEW TILESET")?;
-            cx.call("font_load", [tileset]);
+            let (tileset, _) = cx.resource(args, "tileset", "a NEW TILESET", Resource::font)?;
+            cx.call(routine::FONT_LOAD, [tileset]);
             Ok(())
         },
     ),
@@ -95,24 +98,26 @@ struct Characters {
 }
 
 #[derive(Default)]
-struct Fonts(Vec<Characters>);
+pub struct Fonts(Vec<Characters>);
 
 impl Font {
     /// The set that the program starts with.
     pub const USUAL: Self = Self(0);
 
     fn own<'a>(self, cx: &'a mut Context) -> &'a mut Characters {
-        if cx.state::<Fonts>().0.len() == self.0 {
+        if cx.state().fonts.0.len() == self.0 {
             let object = cx.object(Object::asset("characters", &[0]));
-            cx.state::<Fonts>().0.push(Characters {
+            cx.state().fonts.0.push(Characters {
                 glyphs: BTreeMap::new(),
                 object,
             });
             if self.0 == 0 {
-                cx.at_start(|cx| cx.call("font_load", [Expr::address(Symbol::Object(object))]));
+                cx.at_start(|cx| {
+                    cx.call(routine::FONT_LOAD, [Expr::address(Symbol::Object(object))])
+                });
             }
         }
-        &mut cx.state::<Fonts>().0[self.0]
+        &mut cx.state().fonts.0[self.0]
     }
 
     fn define(self, cx: &mut Context, first: u8, glyphs: &[Glyph]) {
@@ -137,7 +142,7 @@ impl Font {
     /// Gives the glyphs consecutive codes, or finds that they have them, and returns the first.
     pub fn add(self, cx: &mut Context, glyphs: &[Glyph]) -> Result<u8> {
         self.own(cx);
-        let fonts = &cx.state::<Fonts>().0;
+        let fonts = &cx.state().fonts.0;
         // The usual set lies under all the others, so it shares no code with them.
         let is_free = |code: usize| {
             let mut rivals = fonts

@@ -9,7 +9,7 @@ use crate::assets::picture::Picture;
 use crate::assets::tiled::{self, EMPTY, Tile};
 use crate::library::pictures::{self, Format, Image, Sheet, Style, picture_flags};
 use crate::library::prelude::*;
-use crate::library::{float, storage, strings};
+use crate::library::{storage, strings};
 use crate::tree::ObjectId;
 
 const SCREEN_COLUMNS: usize = 40;
@@ -126,7 +126,7 @@ pub const FORMS: &[Form] = &[
             Ok(if args.has("CLASS") {
                 strings::ascii(&tile.class)
             } else {
-                float::literal(tile.probability.into())
+                crate::tree::float::literal(tile.probability.into())
             })
         },
     ),
@@ -140,7 +140,7 @@ struct Tileset {
 
 /// The tileset behind each atlas that is one.
 #[derive(Default)]
-struct Tilesets(Vec<(Rc<Sheet>, Rc<Tileset>)>);
+pub struct Tilesets(Vec<(Rc<Sheet>, Rc<Tileset>)>);
 
 impl Tileset {
     fn new(
@@ -173,29 +173,31 @@ impl Tileset {
 
     fn store(self: Rc<Self>, cx: &mut Context) -> Result<Expr> {
         let value = self.sheet().convert(cx)?.store(cx, Type::Images);
-        cx.state::<Tilesets>()
+        let sheet = cx.sheet_of(&value);
+        cx.state()
+            .tilesets
             .0
-            .extend(value.description().map(|sheet| (sheet, self)));
+            .extend(sheet.map(|sheet| (sheet, self)));
         Ok(value)
     }
 }
 
 fn read_tileset(cx: &mut Context, args: &Arguments) -> Result<Rc<Tileset>> {
     let file = cx.asset(args, "path")?;
-    let tiles = tiled::tileset(cx.files, &file.path).map_err(|why| file.unusable(&why))?;
+    let tiles = tiled::tileset(cx.files(), &file.path).map_err(|why| file.unusable(&why))?;
     Tileset::new(cx, args, file.name, tiles)
 }
 
 fn tileset_in(cx: &mut Context, args: &Arguments) -> Result<Rc<Tileset>> {
-    let (value, sheet) = cx.resource::<Sheet>(args, "tileset", "a tileset")?;
-    let mut known = cx.state::<Tilesets>().0.iter();
+    let (value, sheet) = cx.resource(args, "tileset", "a tileset", Resource::sheet)?;
+    let mut known = cx.state().tilesets.0.iter();
     match known.find(|(known, _)| Rc::ptr_eq(known, &sheet)) {
         Some((_, tileset)) => Ok(tileset.clone()),
         None => Err(cx.mismatch(slot(args, "tileset")?, "a tileset", &value)),
     }
 }
 
-struct Map {
+pub struct Map {
     width: i64,
     height: i64,
     layers: i64,
@@ -212,7 +214,7 @@ struct Map {
 
 fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr> {
     let file = cx.asset(args, "path")?;
-    let map = tiled::map(cx.files, &file.path).map_err(|why| file.unusable(&why))?;
+    let map = tiled::map(cx.files(), &file.path).map_err(|why| file.unusable(&why))?;
     if map.has_turned_tiles {
         cx.warn(
             file.span,
@@ -228,27 +230,27 @@ fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr
     } else {
         cx.object(Object::asset(&file.name, &map.cells))
     };
-    Ok(Expr::address(Symbol::Object(cells))
-        .to(Type::Tilemap)
-        .described_by(Map {
-            width: map.width as i64,
-            height: map.height as i64,
-            layers: (map.cells.len() / (map.width * map.height)) as i64,
-            cells,
-            used: map
-                .cells
-                .into_iter()
-                .filter(|&tile| tile != EMPTY)
-                .collect(),
-            tileset: Tileset::new(cx, args, format!("tiles of {}", file.name), map.tiles)?,
-            needs_all: Cell::new(is_on_disk),
-            whole: OnceCell::new(),
-            reduced: OnceCell::new(),
-        }))
+    let map = Map {
+        width: map.width as i64,
+        height: map.height as i64,
+        layers: (map.cells.len() / (map.width * map.height)) as i64,
+        cells,
+        used: map
+            .cells
+            .into_iter()
+            .filter(|&tile| tile != EMPTY)
+            .collect(),
+        tileset: Tileset::new(cx, args, format!("tiles of {}", file.name), map.tiles)?,
+        needs_all: Cell::new(is_on_disk),
+        whole: OnceCell::new(),
+        reduced: OnceCell::new(),
+    };
+    let address = Expr::address(Symbol::Object(cells)).to(Type::Tilemap);
+    Ok(cx.describe(address, Resource::Map(Rc::new(map))))
 }
 
 fn map_in(cx: &mut Context, args: &Arguments) -> Result<Rc<Map>> {
-    Ok(cx.resource(args, "map", "a TILEMAP")?.1)
+    Ok(cx.resource(args, "map", "a TILEMAP", Resource::map)?.1)
 }
 
 impl Map {
@@ -327,7 +329,7 @@ fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
         }?;
         let image = Image {
             address: tiles.bare().clone().to(Type::Word),
-            sheet: tiles.description(),
+            sheet: cx.sheet_of(&tiles),
         };
         let picture = &map.tileset.tiles[0].picture;
         let (width, height) = (picture.width(), picture.height());

@@ -11,7 +11,7 @@ use crate::library::screen;
 
 /// The sheets that have been converted, with whether by strip, and their addresses.
 #[derive(Default)]
-struct Converted(Vec<(Rc<Sheet>, bool, Expr)>);
+pub struct TextPictures(Vec<(Rc<Sheet>, bool, Expr)>);
 
 /// Draws a frame at a pixel, on the bitmap if the program has one and else on the text screen.
 pub fn draw_frame(
@@ -28,7 +28,7 @@ pub fn draw_frame(
             let address = text_frame(cx, sheet, strip, frame)?;
             let [x, y] = [x, y].map(|pixel| pixel.to(Type::Integer) >> 3);
             cx.call(
-                "put_text_picture",
+                routine::PUT_TEXT_PICTURE,
                 [address, x, y, Expr::truth(style == Style::Transparent)],
             );
             Ok(())
@@ -40,8 +40,9 @@ pub fn draw_frame(
         }
     };
     if screen::has_bitmap(cx) {
-        let drawn = draw(cx);
-        cx.recover(drawn);
+        if let Err(crate::sema::Failure::Error(diagnostic)) = draw(cx) {
+            cx.report(diagnostic);
+        }
     } else {
         cx.later(draw);
     }
@@ -58,7 +59,7 @@ fn text_frame(
         strip.is_some() && !sheet.strips.is_empty(),
         sheet.strip_length(),
     );
-    let mut known = cx.state::<Converted>().0.iter();
+    let mut known = cx.state().text_pictures.0.iter();
     let first = match known.find(|known| Rc::ptr_eq(&known.0, sheet) && known.1 == by_strip) {
         Some((.., first)) => first.clone(),
         None => {
@@ -72,7 +73,8 @@ fn text_frame(
                 Vec::from_iter(0..sheet.frames.len())
             };
             let first = convert(cx, sheet, &numbers)?;
-            cx.state::<Converted>()
+            cx.state()
+                .text_pictures
                 .0
                 .push((sheet.clone(), by_strip, first.clone()));
             first

@@ -1,13 +1,11 @@
-//! The values that DIM and ARRAY give to a whole array.
+//! The values that DIM, ARRAY and assignment give to a whole array.
 
-use rustc_hash::FxHashSet;
-
-use crate::assets::table::{self, Number};
-use crate::library::float;
-use crate::library::prelude::*;
-use crate::sema::{Array, Buffer};
-use crate::source::Span;
-use crate::tree::{Datum, ObjectId};
+use super::{Array, Checker, Library, Result, Type, error};
+use crate::abi::routine;
+use crate::source::{Diagnostic, Span};
+use crate::syntax::ast;
+use crate::tree::Emit;
+use crate::tree::{Datum, Expr, Object, Place};
 
 /// A longer array that is filled with one value gets it from a loop, which takes less room.
 const MOST_REPEATED_BYTES: u32 = 16;
@@ -26,16 +24,12 @@ enum Values {
     Bytes(Vec<Datum>),
 }
 
-/// The arrays that DIM gave values.
-#[derive(Default)]
-struct Preset(FxHashSet<ObjectId>);
-
-pub fn has_contents(cx: &mut Context, array: &Array) -> bool {
-    cx.state::<Preset>().0.contains(&array.object)
-}
-
 impl Contents {
-    pub fn read(cx: &mut Context, written: &ast::Initialiser, element: Type) -> Result<Self> {
+    pub fn read(
+        cx: &mut Checker<impl Library>,
+        written: &ast::Initialiser,
+        element: Type,
+    ) -> Result<Self> {
         let types = field_types(cx, element).into_iter().cycle();
         let values = match written {
             ast::Initialiser::Fill(value) => Values::Each(constant(cx, value, element)?),
@@ -48,7 +42,7 @@ impl Contents {
             }
             ast::Initialiser::Value(written) => {
                 let value = cx.value(written)?;
-                let buffer = value.description::<Buffer>();
+                let buffer = value.as_buffer();
                 let buffer =
                     buffer.ok_or_else(|| cx.mismatch(written, "a list such as #{1, 2}", &value))?;
                 Values::Bytes(cx.object_mut(buffer.object).contents.clone())
@@ -62,7 +56,7 @@ impl Contents {
                 Values::Bytes(bytes.into_iter().map(Datum::Byte).collect())
             }
             ast::Initialiser::File { path, span, .. } => {
-                let numbers = numbers_in_file(cx, path, *span)?.into_iter();
+                let numbers = cx.numbers_in_file(path, *span)?.into_iter();
                 let values = numbers
                     .zip(types)
                     .map(|(number, ty)| cx.convert(number, ty, *span));
@@ -88,12 +82,12 @@ impl Contents {
     }
 
     /// Gives the array these values before the program starts.
-    pub fn preset(mut self, cx: &mut Context, array: &Array) -> Result<()> {
+    pub fn preset(mut self, cx: &mut Checker<impl Library>, array: &Array) -> Result<()> {
         self.trim(cx, array);
         if matches!(&self.values, Values::Each(value) if value.as_constant() == Some(0)) {
             return Ok(());
         }
-        cx.state::<Preset>().0.insert(array.object);
+        cx.names.preset.insert(array.object);
         if !matches!(self.values, Values::Each(_)) {
             return cx.at_start(|cx| self.write_at_start(cx, array));
         }
@@ -104,13 +98,13 @@ impl Contents {
                 if !array.packed {
                     array.dimensions = [cx.object_mut(array.object).count].into();
                 }
-                self.write_at_start(cx, &array)
+                self.write_at_start(cx.0, &array)
             });
         });
         Ok(())
     }
 
-    fn write_at_start(mut self, cx: &mut Context, array: &Array) -> Result<()> {
+    fn write_at_start(mut self, cx: &mut Checker<impl Library>, array: &Array) -> Result<()> {
         if let Values::Each(value) = &self.values
             && array.as_buffer().size <= MOST_REPEATED_BYTES
         {
@@ -124,7 +118,7 @@ impl Contents {
     }
 
     /// Gives the array these values here.
-    pub fn assign(mut self, cx: &mut Context, array: &Array) -> Result<()> {
+    pub fn assign(mut self, cx: &mut Checker<impl Library>, array: &Array) -> Result<()> {
         self.trim(cx, array);
         let Some(contents) = self.as_data(array) else {
             return self.assign_one_by_one(cx, array);
@@ -139,13 +133,13 @@ impl Contents {
             contents,
             ..Object::zeroed("values", ty.size(), count)
         });
-        super::for_each(cx, count, |cx, index| {
+        cx.for_each(count, |cx, index| {
             let value = Place::element(values, index.clone(), ty).read();
             cx.assign(&Place::element(array.object, index, ty), value)
         })
     }
 
-    fn trim(&mut self, cx: &mut Context, array: &Array) {
+    fn trim(&mut self, cx: &mut Checker<impl Library>, array: &Array) {
         let (given, room) = match &mut self.values {
             Values::Each(_) => return,
             Values::List(values) => cut(values, array.count() * self.fields as u32),
@@ -187,9 +181,9 @@ impl Contents {
         }
     }
 
-    fn assign_one_by_one(self, cx: &mut Context, array: &Array) -> Result<()> {
+    fn assign_one_by_one(self, cx: &mut Checker<impl Library>, array: &Array) -> Result<()> {
         match self.values {
-            Values::Each(value) => super::fill(cx, array, value),
+            Values::Each(value) => cx.fill_array(array, value),
             Values::List(values) => {
                 let places: Vec<_> = (0..values.len().div_ceil(self.fields) as i64)
                     .flat_map(|index| cx.leaves_of(&array.at(index)))
@@ -207,7 +201,7 @@ impl Contents {
     }
 }
 
-fn field_types(cx: &Context, element: Type) -> Vec<Type> {
+fn field_types(cx: &Checker<impl Library>, element: Type) -> Vec<Type> {
     let fields = cx.leaves_of(&Place::memory(Expr::word(0), element));
     fields.iter().map(|field| field.ty).collect()
 }
@@ -219,18 +213,70 @@ fn cut<T>(values: &mut Vec<T>, room: u32) -> (usize, u32) {
     (given, room)
 }
 
-fn constant(cx: &mut Context, written: &ast::Expr, ty: Type) -> Result<Expr> {
+fn constant(cx: &mut Checker<impl Library>, written: &ast::Expr, ty: Type) -> Result<Expr> {
     let value = cx.constant_value(written)?;
     cx.warn_if_cut(&value, ty, written.span);
     cx.convert(value, ty, written.span)
 }
 
-pub fn numbers_in_file(cx: &mut Context, path: &str, span: Span) -> Result<Vec<Expr>> {
-    let numbers = table::numbers(&cx.read_asset(path, span)?.bytes)
-        .map_err(|why| error(span, format!("`{path}` {why}")))?;
-    let values = numbers.into_iter().map(|number| match number {
-        Number::Whole(whole) => Expr::from(whole),
-        Number::Real(real) => float::literal(real),
-    });
-    Ok(values.collect())
+impl<L: Library> Checker<'_, L> {
+    /// Whether DIM gave the array values.
+    pub fn has_initial_values(&self, array: &Array) -> bool {
+        self.names.preset.contains(&array.object)
+    }
+
+    pub fn fill_array(&mut self, array: &Array, value: Expr) -> Result<()> {
+        let value = self.convert(value, array.element, self.span())?;
+        if array.packed {
+            let (value, bytes) = (self.keep(value), array.as_buffer().size);
+            self.for_each(bytes, |cx, index| {
+                cx.store(&Place::element(array.object, index, Type::Byte), value)
+            });
+            return Ok(());
+        }
+        let value = match value.ty {
+            Type::String => self.temporary(value).read(),
+            _ => self.snapshot(value)?,
+        };
+        self.for_each(array.count(), |cx, index| {
+            cx.assign(&array.at(index), value)
+        })
+    }
+
+    /// Assigns to the bare name of an array: a buffer or an array of the same size, or one value for all.
+    pub fn assign_array(&mut self, array: &Array, value: Expr, span: Span) -> Result<()> {
+        if value.ty != Type::Buffer {
+            let name = self.sources.snippet(span);
+            let warning = Diagnostic::warning(span, format!("this sets every element of `{name}`"))
+                .help(format!("name one element, as in `{name}(0)`, or use FILL"));
+            self.report(warning);
+            return self.fill_array(array, value);
+        }
+        let size = array.as_buffer().size;
+        let source = value.as_buffer().filter(|source| source.size == size);
+        let source = source.ok_or_else(|| {
+            error(
+                span,
+                format!("the array takes {size} bytes, and this has another size"),
+            )
+        })?;
+        let ty = if array.packed {
+            Type::Byte
+        } else {
+            array.element
+        };
+        let is_alike =
+            self.object_mut(source.object).stride == ty.size() && value.as_data().is_some();
+        if is_alike {
+            return self.for_each(size / u32::from(ty.size()), |cx, index| {
+                let element = Place::element(source.object, index.clone(), ty).read();
+                cx.assign(&Place::element(array.object, index, ty), element)
+            });
+        }
+        self.call(
+            routine::MOVE_MEMORY,
+            [value, array.as_buffer().value(), Expr::word(size)],
+        );
+        Ok(())
+    }
 }

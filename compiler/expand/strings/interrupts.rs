@@ -1,25 +1,23 @@
 //! Makes strings safe to use in interrupt handlers.
 
+use crate::abi::routine;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::sema::{Context, Type};
 use crate::tree::visit::Node;
+use crate::tree::{Builder, Emit, Type};
 use crate::tree::{Datum, ExprKind, Label, Program, StmtKind, Symbol};
 
 /// For each handler that works with strings, writes one that calls it and keeps the interrupted
 /// program's temporaries out of its way. Gives the new label for each old one.
-pub fn wrap_handlers(cx: &mut Context) -> BTreeMap<Label, Label> {
+pub fn wrap_handlers(cx: &mut Builder) -> BTreeMap<Label, Label> {
     let mut wrappers = BTreeMap::new();
     for handler in handlers_with_strings(&cx.program) {
         let wrapper = cx.named_label("string_guard");
-        let (code, ()) = cx.capture(|cx| {
-            cx.place_label(wrapper);
-            cx.call("strings_enter_interrupt", []);
+        cx.subroutine(wrapper, |cx| {
+            cx.call(routine::STRINGS_ENTER_INTERRUPT, []);
             cx.gosub(handler);
-            cx.call("strings_leave_interrupt", []);
-            cx.emit(StmtKind::Return);
+            cx.call(routine::STRINGS_LEAVE_INTERRUPT, []);
         });
-        cx.program.code.extend(code);
         wrappers.insert(handler, wrapper);
     }
     wrappers

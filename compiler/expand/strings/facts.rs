@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::sema::Type;
-use crate::tree::string_op::{FIRST_GLYPH, StringOp};
+use crate::tree::Type;
+use crate::tree::strings::{FIRST_GLYPH, StringOp, has_controls};
 use crate::tree::visit::Node;
 use crate::tree::{
     Expr, ExprKind, KeptId, ObjectId, Place, PlaceKind, Program, StmtKind, Symbol, VariableId,
@@ -76,10 +76,10 @@ pub struct Knowledge {
 }
 
 impl Knowledge {
-    pub fn gather(program: &Program, stored_controls: bool) -> Self {
+    pub fn gather(program: &Program) -> Self {
         let mut knowledge = Self {
             holders: BTreeMap::new(),
-            stored_controls,
+            stored_controls: program.has_control_literals,
         };
         let mut assignments = Vec::new();
         let mut exposed: Vec<Symbol> = program.exports.values().copied().collect();
@@ -212,8 +212,4 @@ impl Knowledge {
             _ => Facts::new(Class::Pooled, parts.controls),
         }
     }
-}
-
-pub fn has_controls(codes: &[u8]) -> bool {
-    codes.iter().any(|&code| code < FIRST_GLYPH)
 }

@@ -1,9 +1,10 @@
 //! Where each string variable is kept, and how the pool is sized.
 
+use crate::abi::setting;
 use std::collections::BTreeMap;
 
 use super::facts::{Class, Holder, Knowledge};
-use crate::sema::{Context, Type};
+use crate::tree::{Builder, Emit, Type};
 use crate::tree::{Object, Place, PlaceKind, Symbol};
 
 /// The largest block of the pool, with its header.
@@ -42,7 +43,7 @@ fn text_type(class: Class) -> Type {
 
 /// Gives storage to the strings that are not part of an object. Only those in the pool need a
 /// fixed layout; the others become pairs of variables, which the optimiser is free to work on.
-pub fn allocate(cx: &mut Context, knowledge: &Knowledge) -> BTreeMap<Holder, Parts> {
+pub fn allocate(cx: &mut Builder, knowledge: &Knowledge) -> BTreeMap<Holder, Parts> {
     let mut scalars = BTreeMap::new();
     let mut pooled: u32 = 0;
     for (&holder, facts) in &knowledge.holders {
@@ -68,7 +69,7 @@ pub fn allocate(cx: &mut Context, knowledge: &Knowledge) -> BTreeMap<Holder, Par
         scalars.insert(holder, parts);
     }
     let pages = pooled.saturating_mul(BLOCK_SIZE).div_ceil(256) + WORKING_PAGES;
-    cx.setting("STRING_PAGES", pages.min(MOST_PAGES) as i32);
+    cx.setting(setting::STRING_PAGES, pages.min(MOST_PAGES) as i32);
     scalars
 }
 

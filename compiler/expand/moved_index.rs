@@ -9,17 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::tree::visit::Node;
 use crate::tree::{
-    ExprKind, Label, LaterId, Place, PlaceKind, Program, Stmt, StmtKind, Symbol, VariableId,
+    CountedLoop, ExprKind, Label, PlaceKind, Program, Stmt, StmtKind, Symbol, VariableId,
 };
-
-pub(super) struct Candidate {
-    pub index: Place,
-    /// The body runs from `top` up to the stepping code, which ends at `again`.
-    pub top: Label,
-    pub again: Label,
-    pub gap: LaterId,
-    pub check: Vec<Stmt>,
-}
 
 /// What one statement of the main list does.
 #[derive(Default)]
@@ -43,7 +34,8 @@ struct Flow {
     writes: Vec<FixedBitSet>,
 }
 
-pub(super) fn add_checks(program: &mut Program, loops: Vec<Candidate>) {
+pub(super) fn add_checks(program: &mut Program) {
+    let loops = std::mem::take(&mut program.counted_loops);
     if loops.is_empty() {
         return;
     }
@@ -56,7 +48,7 @@ pub(super) fn add_checks(program: &mut Program, loops: Vec<Candidate>) {
 }
 
 impl Flow {
-    fn new(program: &Program, loops: &[Candidate]) -> Self {
+    fn new(program: &Program, loops: &[CountedLoop]) -> Self {
         let mut numbers = FxHashMap::default();
         for candidate in loops {
             if let PlaceKind::Variable(id) = candidate.index.kind {
@@ -163,7 +155,7 @@ impl Flow {
         }
     }
 
-    fn may_move(&self, program: &Program, candidate: &Candidate) -> bool {
+    fn may_move(&self, program: &Program, candidate: &CountedLoop) -> bool {
         let PlaceKind::Variable(id) = candidate.index.kind else {
             return true;
         };

@@ -1,17 +1,18 @@
 //! Prints a string by the least means that will do: in pieces if it would have to be built, and
 //! without looking for control codes if it can have none.
 
+use super::Expander;
 use super::facts::Class;
 use super::values::{any_node, decimal_routines};
-use super::{Expander, fixed};
-use crate::library::text;
-use crate::sema::Context;
-use crate::tree::string_op::{Printing, StringOp};
+use crate::abi::routine;
+use crate::tree::strings::exactly;
+use crate::tree::strings::{Printing, StringOp, obey};
 use crate::tree::visit::Node;
+use crate::tree::{Builder, Emit};
 use crate::tree::{Expr, ExprKind, PlaceKind};
 
 impl Expander {
-    pub(super) fn print(&self, cx: &mut Context, text: Expr, printing: Printing) {
+    pub(super) fn print(&self, cx: &mut Builder, text: Expr, printing: Printing) {
         let facts = self.knowledge.facts(&text);
         let obeys = facts.controls && !printing.raw;
         let in_pieces = !printing.centred && self.prints_in_pieces(cx, &text, obeys);
@@ -22,8 +23,8 @@ impl Expander {
             _ if facts.class == Class::Single && !printing.centred => {
                 let [code, length] = self.character(cx, text);
                 let routine = match obeys {
-                    true => "print_character",
-                    false => "print_glyph",
+                    true => routine::PRINT_CHARACTER,
+                    false => routine::PRINT_GLYPH,
                 };
                 cx.when(length, |cx| cx.call(routine, [code]));
             }
@@ -31,25 +32,25 @@ impl Expander {
                 let view = self.view(cx, text);
                 if printing.ends_line && !obeys {
                     return match printing.centred {
-                        true => cx.call("print_centred_line", view),
-                        false => cx.call("print_line", view),
+                        true => cx.call(routine::PRINT_CENTRED_LINE, view),
+                        false => cx.call(routine::PRINT_LINE, view),
                     };
                 }
                 if printing.centred {
-                    cx.call("cursor_centre", [view[1].clone()]);
+                    cx.call(routine::CURSOR_CENTRE, [view[1].clone()]);
                 }
                 match obeys {
-                    true => cx.call("print_controlled", view),
-                    false => cx.call("print_text", view),
+                    true => cx.call(routine::PRINT_CONTROLLED, view),
+                    false => cx.call(routine::PRINT_TEXT, view),
                 }
             }
         }
         if printing.ends_line {
-            cx.call("print_newline", []);
+            cx.call(routine::PRINT_NEWLINE, []);
         }
     }
 
-    fn prints_in_pieces(&self, cx: &Context, text: &Expr, obeys: bool) -> bool {
+    fn prints_in_pieces(&self, cx: &Builder, text: &Expr, obeys: bool) -> bool {
         let ExprKind::String(op, operands) = &text.kind else {
             return false;
         };
@@ -79,7 +80,7 @@ impl Expander {
         }
     }
 
-    fn print_pieces(&self, cx: &mut Context, op: &StringOp, operands: Vec<Expr>, raw: bool) {
+    fn print_pieces(&self, cx: &mut Builder, op: &StringOp, operands: Vec<Expr>, raw: bool) {
         if *op == StringOp::Join {
             let printing = Printing {
                 raw,
@@ -92,10 +93,10 @@ impl Expander {
         }
         let operands = self.operands(cx, operands);
         match op {
-            StringOp::Control(control) => text::obey(cx, *control, operands),
-            StringOp::Repeat => cx.call("print_repeated", operands),
+            StringOp::Control(control) => obey(cx, *control, operands),
+            StringOp::Repeat => cx.call(routine::PRINT_REPEATED, exactly(operands)),
             _ => {
-                let [number] = fixed(operands);
+                let [number] = exactly(operands);
                 cx.call(decimal_routines(number.ty).1, [number]);
             }
         }

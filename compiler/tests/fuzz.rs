@@ -9,9 +9,8 @@ use std::{env, fs};
 
 use fastrand::Rng;
 
-use super::ast::{Expr, ExprKind, StatementKind};
-use super::signature::{Pattern, SlotKind};
-use super::{keywords, parse, tokens};
+use crate::syntax::ast::{Expr, ExprKind, StatementKind};
+use crate::syntax::{Pattern, SlotKind, parse, tokens, type_names};
 use crate::editor::Document;
 use crate::library::{DIALECT, FORMS};
 use crate::{MemoryFiles, Options, SourceMap};
@@ -189,7 +188,7 @@ fn sample(rng: &mut Rng, pattern: &Pattern) -> String {
                     *pick(rng, NAMES)
                 }
                 SlotKind::String => "\"text\"",
-                SlotKind::Type => pick(rng, &Vec::from_iter(keywords::type_names())),
+                SlotKind::Type => pick(rng, &Vec::from_iter(type_names())),
                 SlotKind::Register => pick(
                     rng,
                     &["REG(A)", "REG(YX)", "REG(CARRY)", "REG(2,3)", "REG(HL)"],

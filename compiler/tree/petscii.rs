@@ -1,6 +1,6 @@
 //! From the text of a literal to PETSCII.
 
-use crate::tree::string_op::Control;
+use crate::tree::strings::Control;
 
 const CLEAR_SCREEN: u8 = 5;
 const RETURN: u8 = 13;

@@ -1,18 +1,14 @@
 //! The three ways to evaluate a string: as a view, as a single character, or by appending it to the
 //! temporary being built.
 
-use std::collections::BTreeMap;
-
+use super::Expander;
 use super::facts::Class;
-use super::{Expander, fixed};
-use crate::sema::{Context, Type};
-use crate::tree::string_op::StringOp;
+use crate::abi::{Routine, routine, symbol};
+use crate::tree::strings::StringOp;
+use crate::tree::strings::exactly;
 use crate::tree::visit::Node;
-use crate::tree::{Expr, ExprKind, Object, StmtKind};
-
-/// The address of each literal, so that equal ones are stored once.
-#[derive(Default)]
-struct Literals(BTreeMap<Vec<u8>, Expr>);
+use crate::tree::{Builder, Emit, Type};
+use crate::tree::{Expr, ExprKind, Object, RuntimeCall, StmtKind};
 
 /// An address or a code, and a length. Either may still read a variable, so they are used at once.
 pub type Pair = [Expr; 2];
@@ -23,7 +19,7 @@ impl Expander {
     }
 
     /// Evaluates from left to right, and gives two values for each string and one for each number.
-    pub(super) fn operands(&self, cx: &mut Context, operands: Vec<Expr>) -> Vec<Expr> {
+    pub(super) fn operands(&self, cx: &mut Builder, operands: Vec<Expr>) -> Vec<Expr> {
         let last_upset = operands.iter().rposition(|it| self.upsets_views(cx, it));
         let mut values = Vec::new();
         let mut held = 0;
@@ -32,7 +28,7 @@ impl Expander {
                 values.push(self.settle(cx, operand));
             } else if last_upset > Some(index) && self.class(&operand) == Class::Pooled {
                 self.build(cx, operand);
-                values.extend(view_from(cx, "string_built", Vec::new()));
+                values.extend(view_from(cx, routine::STRING_BUILT, []));
                 held += 1;
             } else if last_upset > Some(index) {
                 values.extend(self.view(cx, operand).map(|part| cx.keep(part)));
@@ -41,13 +37,13 @@ impl Expander {
             }
         }
         for _ in 0..held {
-            cx.call("string_release", []);
+            cx.call(routine::STRING_RELEASE, []);
         }
         values
     }
 
     /// Whether evaluating this may move text in the pool, or reuse a freed temporary.
-    fn upsets_views(&self, cx: &Context, value: &Expr) -> bool {
+    fn upsets_views(&self, cx: &Builder, value: &Expr) -> bool {
         any_node(cx, value, |node| match node {
             Node::Stmt(_) => changes_variables(node),
             Node::Expr(expr) => is_built(expr) || changes_variables(node),
@@ -56,38 +52,52 @@ impl Expander {
 
     /// The address and the length. Those of a pooled string last until the next temporary is
     /// opened or the next variable is assigned, and so a temporary is freed before it is read.
-    pub(super) fn view(&self, cx: &mut Context, text: Expr) -> Pair {
+    pub(super) fn view(&self, cx: &mut Builder, text: Expr) -> Pair {
         if let ExprKind::String(StringOp::Literal(codes), _) = &text.kind {
-            return [literal_address(cx, codes), Expr::byte(codes.len() as i64)];
+            return [
+                self.literal_address(cx, codes),
+                Expr::byte(codes.len() as i64),
+            ];
         }
         if self.class(&text) == Class::Single {
             let [code, length] = self.character(cx, text);
-            return [Expr::symbol("character_table") + code, length];
+            return [Expr::symbol(symbol::CHARACTER_TABLE) + code, length];
         }
         if is_built(&text) {
             self.build(cx, text);
-            return view_from(cx, "string_close", Vec::new());
+            return view_from(cx, routine::STRING_CLOSE, []);
         }
         match text.kind {
             ExprKind::String(StringOp::Slice, operands) => {
-                let [address, length, skip, count] = fixed(self.operands(cx, operands));
+                let [address, length, skip, count] = exactly(self.operands(cx, operands));
                 if skip.as_constant() != Some(0) {
-                    return view_from(cx, "string_slice", vec![address, length, skip, count]);
+                    return view_from(cx, routine::STRING_SLICE, [address, length, skip, count]);
                 }
                 let shorter = Expr::choose(count.clone().below(length.clone()), count, length);
                 [address, cx.keep(shorter)]
             }
             ExprKind::String(StringOp::Tail, operands) => {
                 let operands = self.operands(cx, operands);
-                view_from(cx, "string_tail", operands)
+                view_from(cx, routine::STRING_TAIL, exactly(operands))
             }
-            ExprKind::String(_, operands) => fixed(self.operands(cx, operands)),
+            ExprKind::String(_, operands) => exactly(self.operands(cx, operands)),
             _ => self.pair(cx, text, Type::Word, Self::view),
         }
     }
 
+    fn literal_address(&self, cx: &mut Builder, codes: &[u8]) -> Expr {
+        if codes.is_empty() {
+            return Expr::word(0);
+        }
+        let mut literals = self.literals.borrow_mut();
+        let known = literals.entry(codes.to_vec());
+        known
+            .or_insert_with(|| cx.data(Object::bytes("text", codes)))
+            .clone()
+    }
+
     /// The code and the length of a string of at most one character.
-    pub(super) fn character(&self, cx: &mut Context, text: Expr) -> Pair {
+    pub(super) fn character(&self, cx: &mut Builder, text: Expr) -> Pair {
         let ExprKind::String(op, operands) = text.kind else {
             return self.pair(cx, text, Type::Byte, Self::character);
         };
@@ -97,21 +107,21 @@ impl Expander {
                 [Expr::byte(code), Expr::byte(codes.len() as i64)]
             }
             StringOp::Character => {
-                let [code] = fixed(self.operands(cx, operands));
+                let [code] = exactly(self.operands(cx, operands));
                 [code, Expr::byte(1)]
             }
             StringOp::CharacterIfAny => {
-                let [code] = fixed(self.operands(cx, operands));
+                let [code] = exactly(self.operands(cx, operands));
                 let length = Expr::choose(code.clone(), Expr::byte(1), 0);
                 [code, cx.keep(length)]
             }
             StringOp::Tail => {
-                let [address, length, count] = fixed(self.operands(cx, operands));
+                let [address, length, count] = exactly(self.operands(cx, operands));
                 let last = cx.keep(length.clone() - 1);
                 character_at(cx, [address, length], last, count)
             }
             _ => {
-                let [address, length, skip, count] = fixed(self.operands(cx, operands));
+                let [address, length, skip, count] = exactly(self.operands(cx, operands));
                 character_at(cx, [address, length], skip, count)
             }
         }
@@ -120,10 +130,10 @@ impl Expander {
     /// What `view` and `character` share: variables, and the nodes that only pass a string on.
     fn pair(
         &self,
-        cx: &mut Context,
+        cx: &mut Builder,
         text: Expr,
         first_type: Type,
-        evaluate: fn(&Self, &mut Context, Expr) -> Pair,
+        evaluate: fn(&Self, &mut Builder, Expr) -> Pair,
     ) -> Pair {
         if let Some(parts) = self.variable_in(cx, &text) {
             return [parts.text.read(), parts.length.read()];
@@ -137,7 +147,7 @@ impl Expander {
             ExprKind::Choose(three) => {
                 let [condition, yes, no] = *three;
                 let result = [first_type, Type::Byte].map(|ty| cx.variable("temporary", ty));
-                let store = |cx: &mut Context, text| {
+                let store = |cx: &mut Builder, text| {
                     for (place, value) in result.iter().zip(evaluate(self, cx, text)) {
                         cx.store(place, value);
                     }
@@ -152,19 +162,19 @@ impl Expander {
     }
 
     /// Opens a temporary and fills it with the string.
-    pub(super) fn build(&self, cx: &mut Context, text: Expr) {
-        cx.call("string_open", []);
+    pub(super) fn build(&self, cx: &mut Builder, text: Expr) {
+        cx.call(routine::STRING_OPEN, []);
         self.append(cx, text);
     }
 
-    fn append(&self, cx: &mut Context, text: Expr) {
+    fn append(&self, cx: &mut Builder, text: Expr) {
         if self.class(&text) == Class::Single {
             let [code, length] = self.character(cx, text);
-            return cx.when(length, |cx| cx.call("append_character", [code]));
+            return cx.when(length, |cx| cx.call(routine::APPEND_CHARACTER, [code]));
         }
         if !is_built(&text) {
             let view = self.view(cx, text);
-            return cx.call("append_text", view);
+            return cx.call(routine::APPEND_TEXT, view);
         }
         let ExprKind::String(op, operands) = text.kind else {
             return;
@@ -174,33 +184,36 @@ impl Expander {
         }
         let operands = self.operands(cx, operands);
         match op {
-            StringOp::Appended { routine, .. } => cx.call(routine, operands),
-            StringOp::Repeat => cx.call("append_repeated", operands),
+            StringOp::Appended { routine, .. } => cx.emit(StmtKind::Runtime(RuntimeCall {
+                routine,
+                arguments: operands,
+            })),
+            StringOp::Repeat => cx.call(routine::APPEND_REPEATED, exactly(operands)),
             StringOp::Control(control) => {
                 for code in [Expr::byte(control as u8)].into_iter().chain(operands) {
-                    cx.call("append_character", [code]);
+                    cx.call(routine::APPEND_CHARACTER, [code]);
                 }
             }
             _ => {
-                let [number] = fixed(operands);
+                let [number] = exactly(operands);
                 let (format, _) = decimal_routines(number.ty);
                 let length = Expr::call(format, [number, Expr::byte(0)], Type::Byte);
-                cx.call("append_number", [length]);
+                cx.call(routine::APPEND_NUMBER, [length]);
             }
         }
     }
 }
 
 /// The routines that format and that print a number of this type.
-pub fn decimal_routines(ty: Type) -> (&'static str, &'static str) {
+pub fn decimal_routines(ty: Type) -> (Routine<2>, Routine<1>) {
     match (ty.size(), ty.is_signed()) {
-        _ if ty == Type::Float => ("format_float", "print_float"),
-        (1, false) => ("format_byte", "print_byte"),
-        (1, true) => ("format_signed_byte", "print_signed_byte"),
-        (2, false) => ("format_word", "print_word"),
-        (2, true) => ("format_integer", "print_integer"),
-        (_, false) => ("format_dword", "print_dword"),
-        (_, true) => ("format_long", "print_long"),
+        _ if ty == Type::Float => (routine::FORMAT_FLOAT, routine::PRINT_FLOAT),
+        (1, false) => (routine::FORMAT_BYTE, routine::PRINT_BYTE),
+        (1, true) => (routine::FORMAT_SIGNED_BYTE, routine::PRINT_SIGNED_BYTE),
+        (2, false) => (routine::FORMAT_WORD, routine::PRINT_WORD),
+        (2, true) => (routine::FORMAT_INTEGER, routine::PRINT_INTEGER),
+        (_, false) => (routine::FORMAT_DWORD, routine::PRINT_DWORD),
+        (_, true) => (routine::FORMAT_LONG, routine::PRINT_LONG),
     }
 }
 
@@ -213,7 +226,7 @@ pub fn is_built(text: &Expr) -> bool {
     )
 }
 
-pub fn any_node(cx: &Context, value: &Expr, test: impl Fn(Node) -> bool) -> bool {
+pub fn any_node(cx: &Builder, value: &Expr, test: impl Fn(Node) -> bool) -> bool {
     let mut found = false;
     cx.program.walk(Node::Expr(value), |it| found |= test(it));
     found
@@ -229,33 +242,20 @@ pub fn changes_variables(node: Node) -> bool {
         },
         Node::Expr(expr) => match &expr.kind {
             ExprKind::String(op, _) => *op == StringOp::Address,
-            ExprKind::Runtime(call) => call.name == "string_space_left",
+            ExprKind::Runtime(call) => call.routine == routine::STRING_SPACE_LEFT.id(),
             _ => false,
         },
     }
 }
 
-fn literal_address(cx: &mut Context, codes: &[u8]) -> Expr {
-    if codes.is_empty() {
-        return Expr::word(0);
-    }
-    if let Some(address) = cx.state::<Literals>().0.get(codes) {
-        return address.clone();
-    }
-    let address = cx.data(Object::bytes("text", codes));
-    let known = &mut cx.state::<Literals>().0;
-    known.insert(codes.to_vec(), address.clone());
-    address
-}
-
 /// Calls a routine that gives a view as the low three bytes of its result.
-fn view_from(cx: &mut Context, routine: &'static str, arguments: Vec<Expr>) -> Pair {
+fn view_from<const N: usize>(cx: &mut Builder, routine: Routine<N>, arguments: [Expr; N]) -> Pair {
     let packed = cx.keep(Expr::call(routine, arguments, Type::Dword));
     [packed.clone().to(Type::Word), (packed >> 16).to(Type::Byte)]
 }
 
 /// The character at an offset, or none if that is past the end or the count is 0.
-pub fn character_at(cx: &mut Context, [address, length]: Pair, offset: Expr, count: Expr) -> Pair {
+pub fn character_at(cx: &mut Builder, [address, length]: Pair, offset: Expr, count: Expr) -> Pair {
     let result = [Expr::byte(0), Expr::byte(0)].map(|none| cx.temporary(none));
     cx.when(count, |cx| {
         cx.when(offset.clone().below(length), |cx| {

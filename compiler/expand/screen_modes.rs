@@ -1,31 +1,37 @@
 //! Which screen modes a finished program can reach, so that the others need not be linked.
 
+use crate::abi::{self, Setting, setting, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Mode, Modes};
-use crate::runtime::{self, Needs, Runtime};
 use crate::tree::visit::Node;
 use crate::tree::{
-    Expr, ExprKind, Label, Place, PlaceKind, Program, RuntimeCall, Stmt, StmtKind, VariableId,
+    Expr, ExprKind, Label, Place, PlaceKind, Program, RuntimeCall, Screens, Stmt, StmtKind,
+    VariableId,
 };
 
-const SETTINGS: [&str; 3] = ["TEXT_MODE", "HIRES_MODE", "MULTICOLOUR_MODE"];
+const SETTINGS: [Setting; 3] = [
+    setting::TEXT_MODE,
+    setting::HIRES_MODE,
+    setting::MULTICOLOUR_MODE,
+];
 
-pub fn settle_modes(program: &mut Program, modes: Modes) {
+pub fn settle(program: &mut Program) {
+    let Screens {
+        text,
+        hires,
+        multicolour,
+        narrow,
+    } = program.screens.clone();
     let Some(Place {
         kind: PlaceKind::Variable(narrow),
         ..
-    }) = modes.narrow
+    }) = narrow
     else {
         return;
     };
-    let hires = modes.named.contains(&Mode::Hires);
-    let multicolour = modes.named.contains(&Mode::Multicolour);
-    let text = !(hires || multicolour)
-        || modes.named.iter().any(|mode| !mode.is_bitmap())
-        || may_use_first_screen(program, narrow);
+    let text = !(hires || multicolour) || text || may_use_first_screen(program, narrow);
     for (name, reached) in SETTINGS.into_iter().zip([text, hires, multicolour]) {
-        program.settings.insert(name.to_owned(), reached.into());
+        program.settings.insert(name, reached.into());
     }
     if !(multicolour && (text || hires)) {
         program.variables[narrow].fixed = Some(Expr::byte(multicolour));
@@ -45,12 +51,11 @@ fn may_use_first_screen(program: &Program, narrow: VariableId) -> bool {
         .collect();
     let (mut pending, mut seen) = (vec![0], FxHashSet::default());
     let (mut after_calls, mut some_call_returns) = (Vec::new(), false);
-    let mut called = Needs::default();
     while let Some(at) = pending.pop() {
         let Some(&statement) = code.get(at).filter(|_| seen.insert(at)) else {
             continue;
         };
-        if may_use_screen(program, statement, narrow, &mut called) {
+        if may_use_screen(program, statement, narrow) {
             return true;
         }
         let mut jump = |label: &Label| pending.extend(places.get(label));
@@ -75,21 +80,7 @@ fn may_use_first_screen(program: &Program, narrow: VariableId) -> bool {
             pending.append(&mut after_calls);
         }
     }
-    depends_on_mode(called)
-}
-
-/// Whether these routines would ask which mode is showing, if all could be.
-fn depends_on_mode(mut called: Needs) -> bool {
-    called
-        .settings
-        .extend(SETTINGS.map(|name| (name.to_owned(), 1)));
-    let asks = |linked: Runtime| {
-        linked
-            .sections
-            .iter()
-            .any(|section| section.name == "screen_mode")
-    };
-    !called.roots.is_empty() && runtime::link(&called).map_or(true, asks)
+    false
 }
 
 fn flatten<'a>(program: &'a Program, code: &'a [Stmt], flat: &mut Vec<&'a Stmt>) {
@@ -101,18 +92,10 @@ fn flatten<'a>(program: &'a Program, code: &'a [Stmt], flat: &mut Vec<&'a Stmt>)
     }
 }
 
-/// Errs on the safe side, and leaves calls of the runtime in `called` to be judged together.
-fn may_use_screen(
-    program: &Program,
-    statement: &Stmt,
-    narrow: VariableId,
-    called: &mut Needs,
-) -> bool {
+/// Errs on the safe side.
+fn may_use_screen(program: &Program, statement: &Stmt, narrow: VariableId) -> bool {
     let mut found = false;
-    let mut note = |call: &RuntimeCall| {
-        called.roots.insert(call.name.to_owned());
-        false
-    };
+    let note = |call: &RuntimeCall| abi::reaches(call.routine, symbol::SCREEN_MODE);
     program.walk(Node::Stmt(statement), |node| {
         found |= match node {
             Node::Stmt(inner) => match &inner.kind {

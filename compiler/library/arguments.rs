@@ -1,22 +1,10 @@
 //! How a handler reads its arguments, by the names that its signature gives them.
 
-use std::any::Any;
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 
-use super::{Array, Context, Failure, Result, Type, error};
-use crate::source::{Span, find_asset};
-use crate::syntax::ast::{self, Arguments};
-use crate::tree::{Expr, Label, Place};
-
-/// A file that the program loads while it is compiled.
-pub struct Asset {
-    /// The path as it is written.
-    pub name: String,
-    pub bytes: Vec<u8>,
-    pub path: std::path::PathBuf,
-    pub span: Span,
-}
+use super::prelude::*;
+use crate::sema::{Array, Asset, Usage};
+use crate::tree::Label;
 
 /// The expression in a slot that the signature does not let the program leave out.
 pub fn slot<'a>(args: &'a Arguments, name: &str) -> Result<&'a ast::Expr> {
@@ -24,7 +12,7 @@ pub fn slot<'a>(args: &'a Arguments, name: &str) -> Result<&'a ast::Expr> {
     args.get(name).ok_or_else(missing)
 }
 
-impl Context<'_> {
+impl Context<'_, '_> {
     /// A value of any type.
     pub fn arg(&mut self, args: &Arguments, name: &str) -> Result<Expr> {
         self.value(slot(args, name)?)
@@ -33,6 +21,20 @@ impl Context<'_> {
     /// A value, converted as an assignment would convert it.
     pub fn arg_as(&mut self, args: &Arguments, name: &str, ty: Type) -> Result<Expr> {
         self.value_as(slot(args, name)?, ty)
+    }
+
+    /// Reads each of these arguments in turn, as `arg_as` does.
+    pub fn args_as<const N: usize>(
+        &mut self,
+        args: &Arguments,
+        names: [&str; N],
+        ty: Type,
+    ) -> Result<[Expr; N]> {
+        let mut values = names.map(|_| Expr::byte(0));
+        for (value, name) in values.iter_mut().zip(names) {
+            *value = self.arg_as(args, name, ty)?;
+        }
+        Ok(values)
     }
 
     pub fn optional(&mut self, args: &Arguments, name: &str, ty: Type) -> Result<Option<Expr>> {
@@ -77,7 +79,7 @@ impl Context<'_> {
 
     /// Somewhere to store a value. A new variable with no suffix gets the type `default`.
     pub fn target(&mut self, args: &Arguments, name: &str, default: Type) -> Result<Place> {
-        let place = self.place(slot(args, name)?, default)?;
+        let place = self.place_for(slot(args, name)?, default, Usage::Lend)?;
         Ok(self.keep_place(place))
     }
 
@@ -91,15 +93,16 @@ impl Context<'_> {
 
     /// A value and its description; for a variable, that of the last assignment above.
     /// `what` completes "... is needed here".
-    pub fn resource<T: Any>(
+    pub fn resource<T>(
         &mut self,
         args: &Arguments,
         name: &str,
         what: &str,
-    ) -> Result<(Expr, Rc<T>)> {
+        kind: fn(Resource) -> Option<T>,
+    ) -> Result<(Expr, T)> {
         let written = slot(args, name)?;
         let value = self.value(written)?;
-        match value.description() {
+        match self.resource_of(&value).and_then(kind) {
             Some(description) => Ok((value, description)),
             None => Err(self.mismatch(written, what, &value)),
         }
@@ -109,22 +112,6 @@ impl Context<'_> {
     pub fn asset(&mut self, args: &Arguments, name: &str) -> Result<Asset> {
         let path = self.text(args, name)?;
         self.read_asset(&path, slot(args, name)?.span)
-    }
-
-    pub fn read_asset(&mut self, name: &str, span: Span) -> Result<Asset> {
-        if self.options.ten_liner {
-            return Err(error(
-                span,
-                "the rules of 10-liner contests do not allow loading files",
-            ));
-        }
-        let found = find_asset(self.files, self.sources, name, span)?;
-        Ok(Asset {
-            name: name.to_owned(),
-            bytes: found.bytes,
-            path: found.path,
-            span,
-        })
     }
 
     /// The place that a `label` slot names.
@@ -138,19 +125,8 @@ impl Context<'_> {
     pub fn procedure(&mut self, args: &Arguments, name: &str) -> Result<Label> {
         let value = slot(args, name)?;
         match &value.kind {
-            ast::ExprKind::Name(name) => self.plain_procedure(name),
+            ast::ExprKind::Name(name) => Ok(self.procedure_named(name)?.entry),
             _ => Err(error(value.span, "the name of a procedure is needed here")),
-        }
-    }
-
-    /// The error for a value of the wrong kind. `wanted` completes "... is needed here".
-    pub fn mismatch(&self, written: &ast::Expr, wanted: &str, found: &Expr) -> Failure {
-        let found = found.ty.with_article();
-        let message = format!("{wanted} is needed here, but this is {found}");
-        let diagnostic = crate::source::Diagnostic::error(written.span, message);
-        match &written.kind {
-            ast::ExprKind::Name(name) => self.explain_unset(name, diagnostic).into(),
-            _ => diagnostic.into(),
         }
     }
 }

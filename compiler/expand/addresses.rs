@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::visit::Node;
-use super::{Expr, ExprKind, Operator, Place, PlaceKind, Program, StmtKind};
+use crate::tree::visit::Node;
+use crate::tree::{Expr, ExprKind, Operator, Place, PlaceKind, Program, StmtKind};
 
 /// A smaller constant in a sum is an offset, not the start of a table.
 const LOWEST_TABLE: u16 = 0x200;

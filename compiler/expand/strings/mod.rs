@@ -11,58 +11,52 @@ mod storage;
 mod uses;
 mod values;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::{Context, Type};
+use crate::tree::{Builder, Emit, Type};
 use crate::tree::{
-    Datum, Expr, ExprKind, Label, Place, PlaceKind, RuntimeCall, Stmt, StmtKind, Symbol,
+    Datum, Expr, ExprKind, Label, Place, PlaceKind, Program, RuntimeCall, Stmt, StmtKind, Symbol,
 };
-pub use facts::has_controls;
 use facts::{Holder, Knowledge};
 use storage::Parts;
-
-/// Set once a literal has a control code in it.
-#[derive(Default)]
-pub struct ControlsInLiterals(pub bool);
 
 struct Expander {
     knowledge: Knowledge,
     scalars: BTreeMap<Holder, Parts>,
     /// The handlers that work with strings, and what to call in their place.
     wrappers: BTreeMap<Label, Label>,
+    /// The address of each literal, so that equal ones are stored once.
+    literals: RefCell<BTreeMap<Vec<u8>, Expr>>,
 }
 
-impl Context<'_> {
-    pub(super) fn expand_strings(&mut self) {
-        let stored_controls = self.state::<ControlsInLiterals>().0;
-        let knowledge = Knowledge::gather(&self.program, stored_controls);
-        let expander = Expander {
-            scalars: storage::allocate(self, &knowledge),
-            wrappers: interrupts::wrap_handlers(self),
-            knowledge,
-        };
-        let code = std::mem::take(&mut self.program.code);
-        self.program.code = expander.block(self, code);
-        for symbol in self.program.exports.values_mut() {
+pub fn expand(program: &mut Program) {
+    let knowledge = Knowledge::gather(program);
+    let expander = Builder::extend(program, |cx| Expander {
+        scalars: storage::allocate(cx, &knowledge),
+        wrappers: interrupts::wrap_handlers(cx),
+        literals: RefCell::default(),
+        knowledge,
+    });
+    let code = std::mem::take(&mut program.code);
+    Builder::extend(program, |cx| expander.statements(cx, code));
+    for symbol in program.exports.values_mut() {
+        *symbol = expander.symbol(*symbol);
+    }
+    for datum in program.objects.values_mut().flat_map(|it| &mut it.contents) {
+        if let Datum::Low(symbol, _) | Datum::High(symbol, _) = datum {
             *symbol = expander.symbol(*symbol);
-        }
-        for object in self.program.objects.values_mut() {
-            for datum in &mut object.contents {
-                if let Datum::Low(symbol, _) | Datum::High(symbol, _) = datum {
-                    *symbol = expander.symbol(*symbol);
-                }
-            }
         }
     }
 }
 
 /// The walk over all that is not a string.
 impl Expander {
-    fn block(&self, cx: &mut Context, code: Vec<Stmt>) -> Vec<Stmt> {
+    fn block(&self, cx: &mut Builder, code: Vec<Stmt>) -> Vec<Stmt> {
         cx.capture(|cx| self.statements(cx, code)).0
     }
 
-    fn statements(&self, cx: &mut Context, code: Vec<Stmt>) {
+    fn statements(&self, cx: &mut Builder, code: Vec<Stmt>) {
         let outer = cx.span;
         for Stmt { kind, span } in code {
             cx.span = span;
@@ -71,7 +65,7 @@ impl Expander {
         cx.span = outer;
     }
 
-    fn statement(&self, cx: &mut Context, statement: StmtKind) {
+    fn statement(&self, cx: &mut Builder, statement: StmtKind) {
         let rewritten = match statement {
             StmtKind::Store(place, text) if place.ty == Type::String => {
                 let holder = Holder::of(&place);
@@ -112,11 +106,11 @@ impl Expander {
     }
 
     /// Rewrites a value that is wanted as a number. It emits nothing: its steps are part of the result.
-    fn number(&self, cx: &mut Context, value: Expr) -> Expr {
+    fn number(&self, cx: &mut Builder, value: Expr) -> Expr {
         if value.ty == Type::String {
             // Cast to a number, a string stands for the address of its characters.
             let (steps, [address, _]) = cx.capture(|cx| self.view(cx, value));
-            return after(steps, address);
+            return address.after(steps);
         }
         let Expr { kind, ty } = value;
         let mut inner = |value: Box<Expr>| Box::new(self.number(cx, *value));
@@ -135,22 +129,22 @@ impl Expander {
             }
             ExprKind::Runtime(call) => {
                 let (steps, call) = cx.capture(|cx| self.runtime_call(cx, call));
-                return after(steps, Expr::new(ExprKind::Runtime(call), ty));
+                return Expr::new(ExprKind::Runtime(call), ty).after(steps);
             }
             ExprKind::String(op, operands) => {
                 let (steps, value) = cx.capture(|cx| self.use_strings(cx, &op, operands, ty));
-                return after(steps, value.to(ty));
+                return value.to(ty).after(steps);
             }
             settled @ (ExprKind::Constant(_) | ExprKind::Kept(_)) => settled,
         };
         Expr::new(kind, ty)
     }
 
-    fn numbers<const N: usize>(&self, cx: &mut Context, values: [Expr; N]) -> Box<[Expr; N]> {
+    fn numbers<const N: usize>(&self, cx: &mut Builder, values: [Expr; N]) -> Box<[Expr; N]> {
         Box::new(values.map(|value| self.number(cx, value)))
     }
 
-    fn place(&self, cx: &mut Context, mut place: Place) -> Place {
+    fn place(&self, cx: &mut Builder, mut place: Place) -> Place {
         if let PlaceKind::Element { index, .. }
         | PlaceKind::PackedBit { index, .. }
         | PlaceKind::Memory(index) = &mut place.kind
@@ -161,7 +155,7 @@ impl Expander {
     }
 
     /// A string argument becomes two: its address and its length.
-    fn runtime_call(&self, cx: &mut Context, mut call: RuntimeCall) -> RuntimeCall {
+    fn runtime_call(&self, cx: &mut Builder, mut call: RuntimeCall) -> RuntimeCall {
         call.arguments = if call.arguments.iter().any(|it| it.ty == Type::String) {
             self.operands(cx, call.arguments)
         } else {
@@ -179,7 +173,7 @@ impl Expander {
     }
 
     /// Evaluates the index, if there is one.
-    fn parts_of(&self, cx: &mut Context, place: Place) -> Parts {
+    fn parts_of(&self, cx: &mut Builder, place: Place) -> Parts {
         let holder = Holder::of(&place);
         self.scalars.get(&holder).cloned().unwrap_or_else(|| {
             let place = self.place(cx, place);
@@ -188,7 +182,7 @@ impl Expander {
     }
 
     /// The variable that an expression does nothing but read.
-    fn variable_in(&self, cx: &mut Context, text: &Expr) -> Option<Parts> {
+    fn variable_in(&self, cx: &mut Builder, text: &Expr) -> Option<Parts> {
         match &text.bare().kind {
             ExprKind::Read(place) => Some(self.parts_of(cx, (**place).clone())),
             ExprKind::Kept(id) => self.scalars.get(&Holder::Kept(*id)).cloned(),
@@ -197,23 +191,8 @@ impl Expander {
     }
 
     /// Evaluates a number now.
-    fn settle(&self, cx: &mut Context, value: Expr) -> Expr {
+    fn settle(&self, cx: &mut Builder, value: Expr) -> Expr {
         let value = self.number(cx, value);
         cx.keep(value)
     }
-}
-
-fn after(steps: Vec<Stmt>, value: Expr) -> Expr {
-    if steps.is_empty() {
-        return value;
-    }
-    let ty = value.ty;
-    Expr::new(ExprKind::After(steps, Box::new(value)), ty)
-}
-
-/// The operands of an operation that is only ever built with this many.
-fn fixed<const N: usize>(operands: Vec<Expr>) -> [Expr; N] {
-    operands
-        .try_into()
-        .expect("the operands of a string operation")
 }

@@ -1,15 +1,17 @@
 //! Assignment, and the operations that take strings but do not give one.
 
+use super::Expander;
 use super::facts::{Class, Holder};
 use super::storage::Parts;
 use super::values::{any_node, changes_variables, character_at, is_built};
-use super::{Expander, fixed};
-use crate::sema::{Context, Type};
-use crate::tree::string_op::StringOp;
+use crate::abi::routine;
+use crate::tree::strings::StringOp;
+use crate::tree::strings::exactly;
+use crate::tree::{Builder, Emit, Type};
 use crate::tree::{Expr, ExprKind};
 
 impl Expander {
-    pub(super) fn assign(&self, cx: &mut Context, holder: Holder, parts: &Parts, text: Expr) {
+    pub(super) fn assign(&self, cx: &mut Builder, holder: Holder, parts: &Parts, text: Expr) {
         let [first, length] = match self.knowledge.held_by(holder).class {
             Class::Single => self.character(cx, text),
             // A handler must never see half of an address that may be in the pool.
@@ -22,20 +24,20 @@ impl Expander {
         cx.store(&parts.length, length);
     }
 
-    fn copy_into_pool(&self, cx: &mut Context, holder: Holder, variable: Expr, mut text: Expr) {
-        let mut routine = "string_assign";
+    fn copy_into_pool(&self, cx: &mut Builder, holder: Holder, variable: Expr, mut text: Expr) {
+        let mut routine = routine::STRING_ASSIGN;
         if let Some(rest) = self.extension(cx, holder, &text) {
-            (routine, text) = ("string_extend", rest);
+            (routine, text) = (routine::STRING_EXTEND, rest);
         } else if is_built(&text) {
             self.build(cx, text);
-            return cx.call("string_assign_built", [variable]);
+            return cx.call(routine::STRING_ASSIGN_BUILT, [variable]);
         }
         let [address, length] = self.view(cx, text);
         cx.call(routine, [variable, address, length]);
     }
 
     /// In `a$ = a$ + rest`, the rest.
-    fn extension(&self, cx: &Context, holder: Holder, text: &Expr) -> Option<Expr> {
+    fn extension(&self, cx: &Builder, holder: Holder, text: &Expr) -> Option<Expr> {
         let ExprKind::String(StringOp::Join, pieces) = &text.kind else {
             return None;
         };
@@ -52,20 +54,20 @@ impl Expander {
 
     pub(super) fn use_strings(
         &self,
-        cx: &mut Context,
+        cx: &mut Builder,
         op: &StringOp,
         operands: Vec<Expr>,
         ty: Type,
     ) -> Expr {
         match op {
-            StringOp::Difference => return self.difference(cx, fixed(operands)),
+            StringOp::Difference => return self.difference(cx, exactly(operands)),
             StringOp::Overwrite => {
-                self.overwrite(cx, fixed(operands));
+                self.overwrite(cx, exactly(operands));
                 return Expr::byte(0);
             }
             _ => {}
         }
-        let [text] = fixed(operands);
+        let [text] = exactly(operands);
         let is_single = self.class(&text) == Class::Single;
         match op {
             StringOp::Print(printing) => {
@@ -76,7 +78,7 @@ impl Expander {
                 let Some(parts) = self.variable_in(cx, &text) else {
                     return self.view(cx, text)[0].clone();
                 };
-                cx.call("string_own", [cx.address_of(&parts.text)]);
+                cx.call(routine::STRING_OWN, [cx.address_of(&parts.text)]);
                 parts.text.read()
             }
             StringOp::Length if is_single => self.character(cx, text)[1].clone(),
@@ -93,16 +95,16 @@ impl Expander {
             }
             _ => {
                 let routine = match ty.size() {
-                    _ if ty == Type::Float => "string_to_float",
-                    4 => "string_to_long",
-                    _ => "string_to_integer",
+                    _ if ty == Type::Float => routine::STRING_TO_FLOAT,
+                    4 => routine::STRING_TO_LONG,
+                    _ => routine::STRING_TO_INTEGER,
                 };
                 Expr::call(routine, self.view(cx, text), ty)
             }
         }
     }
 
-    fn difference(&self, cx: &mut Context, [left, right]: [Expr; 2]) -> Expr {
+    fn difference(&self, cx: &mut Builder, [left, right]: [Expr; 2]) -> Expr {
         let short_literal = |text: &Expr| match &text.kind {
             ExprKind::String(StringOp::Literal(codes), _) if codes.len() < 2 => {
                 Some(codes.first().copied())
@@ -120,7 +122,7 @@ impl Expander {
             }
             _ => {
                 let views = self.operands(cx, vec![left, right]);
-                return Expr::call("string_differs", views, Type::Byte);
+                return Expr::call(routine::STRING_DIFFERS, exactly(views), Type::Byte);
             }
         };
         let Some(code) = code.map(i64::from) else {
@@ -133,7 +135,7 @@ impl Expander {
         Expr::choose(length.equals(1), address.peek(Type::Byte) ^ code, 1)
     }
 
-    fn overwrite(&self, cx: &mut Context, [target, offset, count, text]: [Expr; 4]) {
+    fn overwrite(&self, cx: &mut Builder, [target, offset, count, text]: [Expr; 4]) {
         let Some(parts) = self.variable_in(cx, &target) else {
             return;
         };
@@ -146,7 +148,7 @@ impl Expander {
         let [address, length] = self.view(cx, text);
         let variable = cx.address_of(&parts.text);
         cx.call(
-            "string_overwrite",
+            routine::STRING_OVERWRITE,
             [variable, offset, count, address, length],
         );
     }

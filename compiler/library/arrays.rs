@@ -1,14 +1,9 @@
 //! Statements and functions on whole arrays. They become loops, so that no address is taken.
 
-mod contents;
-
 use super::prelude::*;
 use super::{random, strings};
-use crate::sema::{Array, Buffer, Usage, typing};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::sema::{Array, Usage, typing};
 use crate::syntax::ast::BinaryOp;
-pub use contents::{Contents, has_contents, numbers_in_file};
 
 pub const FORMS: &[Form] = &[
     Form::statement(
@@ -79,7 +74,7 @@ pub const FORMS: &[Form] = &[
             let array = cx.array(args, "array")?;
             let wanted = cx.arg(args, "value").and_then(|value| cx.snapshot(value))?;
             let count = cx.temporary(Expr::constant(typing::narrowest(array.count().into()), 0));
-            for_each(cx, array.count(), |cx, index| {
+            cx.for_each(array.count(), |cx, index| {
                 let found = cx.operate(BinaryOp::Equal, array.at(index).read(), wanted, args.span);
                 found.map(|found| cx.when(found, |cx| cx.store(&count, count.read() + 1)))
             })?;
@@ -97,7 +92,7 @@ fn reduce(
 ) -> Result<Expr> {
     let result = cx.variable("temporary", ty);
     cx.assign(&result, array.at(0).read())?;
-    for_each(cx, array.count() - 1, |cx, index| {
+    cx.for_each(array.count() - 1, |cx, index| {
         step(cx, &result, array.at(index.to(Type::Word) + 1).read())
     })?;
     Ok(result.read())
@@ -120,12 +115,12 @@ fn fill_statement(cx: &mut Context, args: &Arguments) -> Result<()> {
         .filter(|count| *count > 0);
     let count = count.map_or(all, |count| all.min(count as u32));
     if count < all || !(rises || args.has("RANDOM")) {
-        fill(cx, &array, base)?;
+        cx.fill_array(&array, base)?;
     }
     let least = cx.arg_or(args, "min", Expr::constant(Type::Long, 0))?;
     let least = cx.keep(least);
     let drawn = if rises {
-        return for_each(cx, count, |cx, index| {
+        return cx.for_each(count, |cx, index| {
             cx.assign(&array.at(index.clone()), least + index)
         });
     } else if args.has("BOOLEAN") {
@@ -138,15 +133,14 @@ fn fill_statement(cx: &mut Context, args: &Arguments) -> Result<()> {
     } else {
         return Ok(());
     };
-    for_each(cx, count, |cx, index| cx.assign(&array.at(index), drawn))
+    cx.for_each(count, |cx, index| cx.assign(&array.at(index), drawn))
 }
 
 fn shuffle(cx: &mut Context, args: &Arguments) -> Result<()> {
     let array = cx.array(args, "name")?;
     let rounds = cx.optional_constant(args, "rounds", 0..=0xffff)?;
     let all = Expr::constant(typing::narrowest(array.count().into()), array.count());
-    for_each(
-        cx,
+    cx.for_each(
         rounds.map_or(array.count(), |rounds| rounds as u32),
         |cx, index| {
             let (first, second) = match rounds {
@@ -163,66 +157,4 @@ fn shuffle(cx: &mut Context, args: &Arguments) -> Result<()> {
             cx.assign(&second, spare.read())
         },
     )
-}
-
-/// Runs the body with each index below a count.
-pub fn for_each<T>(cx: &mut Context, count: u32, body: impl FnOnce(&mut Context, Expr) -> T) -> T {
-    let count = Expr::constant(typing::narrowest(count.into()), count);
-    cx.count_up(count, |cx, index| body(cx, index))
-}
-
-fn fill(cx: &mut Context, array: &Array, value: Expr) -> Result<()> {
-    let value = cx.convert(value, array.element, cx.span())?;
-    if array.packed {
-        let (value, bytes) = (cx.keep(value), array.as_buffer().size);
-        for_each(cx, bytes, |cx, index| {
-            cx.store(&Place::element(array.object, index, Type::Byte), value)
-        });
-        return Ok(());
-    }
-    let value = match value.ty {
-        Type::String => cx.temporary(value).read(),
-        _ => cx.snapshot(value)?,
-    };
-    for_each(cx, array.count(), |cx, index| {
-        cx.assign(&array.at(index), value)
-    })
-}
-
-/// Assigns to the bare name of an array: a buffer or an array of the same size, or one value for all.
-pub fn assign(cx: &mut Context, array: &Array, value: Expr, span: Span) -> Result<()> {
-    if value.ty != Type::Buffer {
-        let name = cx.sources.snippet(span);
-        let warning = Diagnostic::warning(span, format!("this sets every element of `{name}`"))
-            .help(format!("name one element, as in `{name}(0)`, or use FILL"));
-        cx.report(warning);
-        return fill(cx, array, value);
-    }
-    let size = array.as_buffer().size;
-    let source = value
-        .description::<Buffer>()
-        .filter(|source| source.size == size);
-    let source = source.ok_or_else(|| {
-        error(
-            span,
-            format!("the array takes {size} bytes, and this has another size"),
-        )
-    })?;
-    let ty = if array.packed {
-        Type::Byte
-    } else {
-        array.element
-    };
-    let is_alike = cx.object_mut(source.object).stride == ty.size() && value.as_data().is_some();
-    if is_alike {
-        return for_each(cx, size / u32::from(ty.size()), |cx, index| {
-            let element = Place::element(source.object, index.clone(), ty).read();
-            cx.assign(&Place::element(array.object, index, ty), element)
-        });
-    }
-    cx.call(
-        "move_memory",
-        [value, array.as_buffer().value(), Expr::word(size)],
-    );
-    Ok(())
 }

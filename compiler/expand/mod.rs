@@ -1,0 +1,26 @@
+//! The passes over the whole typed tree, which run once every statement has been read.
+
+mod addresses;
+mod moved_index;
+mod resource_names;
+mod screen_modes;
+mod strings;
+
+use crate::tree::Program;
+
+pub struct Pass {
+    pub name: &'static str,
+    pub run: fn(&mut Program),
+}
+
+const fn pass(name: &'static str, run: fn(&mut Program)) -> Pass {
+    Pass { name, run }
+}
+
+/// In the order that they run. The program must have no errors.
+pub const PASSES: &[Pass] = &[
+    pass("resource-names", resource_names::fix),
+    pass("screen-modes", screen_modes::settle),
+    pass("moved-index", moved_index::add_checks),
+    pass("strings", strings::expand),
+];

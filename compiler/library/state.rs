@@ -1,0 +1,94 @@
+//! What the library remembers while a program is read.
+
+use std::rc::Rc;
+
+use cranelift_entity::PrimaryMap;
+
+use super::*;
+use crate::assets::sprite::Style;
+use crate::tree::{Description, ResourceId};
+
+/// Each field belongs to the topic that declares its type.
+#[derive(Default)]
+pub struct State {
+    /// The mode that the last mode statement above sets.
+    pub screen_mode: screen::ScreenMode,
+    pub clearing: control::Clearing,
+    pub data: data::Data,
+    pub colour_sources: drawing::Colours,
+    pub axes: drawing::Axes,
+    pub warned_of_no_bitmap: bool,
+    pub reports: faults::Reports,
+    /// Whether the angles from here on are in degrees.
+    pub in_degrees: bool,
+    pub joysticks: input::Joysticks,
+    pub blit_formulas: pictures::Formulas,
+    pub sheets: pictures::Sheets,
+    /// Whether some RANDOMIZE asks for numbers that differ from run to run.
+    pub wants_noise: bool,
+    pub copper: raster::Copper,
+    pub display: screen::Display,
+    pub tunes: sound::Tunes,
+    pub actors: sprites::Cast,
+    pub backgrounds: sprites::Backgrounds,
+    pub sprites: sprites::Sprites,
+    pub storage: storage::Storage,
+    pub tasks: tasks::Tasks,
+    pub clears_at_start: bool,
+    pub consoles: text::Consoles,
+    pub input_separator: text::Separator,
+    pub printing: text::Habits,
+    pub fonts: tiles::Fonts,
+    pub tilesets: tiles::Tilesets,
+    pub text_pictures: tiles::TextPictures,
+    resources: PrimaryMap<ResourceId, Resource>,
+}
+
+/// What the compiler knows of the thing that a handle stands for.
+#[derive(Clone)]
+pub enum Resource {
+    Sheet(Rc<pictures::Sheet>),
+    Map(Rc<tiles::Map>),
+    Font(tiles::Font),
+    Sprite(Style),
+    Tune,
+}
+
+impl Context<'_, '_> {
+    /// The value with a description, which follows it into the variables that it is assigned to.
+    pub fn describe(&mut self, value: Expr, resource: Resource) -> Expr {
+        value.described_by(Description::Resource(self.state().resources.push(resource)))
+    }
+
+    /// For a variable, the resource of the last assignment above.
+    pub fn resource_of(&mut self, value: &Expr) -> Option<Resource> {
+        match value.description()? {
+            Description::Resource(id) => Some(self.state().resources[id].clone()),
+            Description::Buffer(_) => None,
+        }
+    }
+
+    pub fn sheet_of(&mut self, value: &Expr) -> Option<Rc<pictures::Sheet>> {
+        self.resource_of(value)?.sheet()
+    }
+}
+
+macro_rules! kinds {
+    ($($name:ident: $variant:ident($ty:ty),)*) => {
+        impl Resource {$(
+            pub fn $name(self) -> Option<$ty> {
+                match self {
+                    Self::$variant(inner) => Some(inner),
+                    _ => None,
+                }
+            }
+        )*}
+    };
+}
+
+kinds! {
+    sheet: Sheet(Rc<pictures::Sheet>),
+    map: Map(Rc<tiles::Map>),
+    font: Font(tiles::Font),
+    sprite: Sprite(Style),
+}
