@@ -19,9 +19,6 @@ use std::{env, fs};
 
 use catalogue::{Catalogue, Contents};
 
-/// What `asm/lexer.rs` takes from its parent.
-type Problem = String;
-
 fn main() -> Result<(), Box<dyn Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::asm::{self, Kind, Owner, Placement, Section};
-use crate::c64::{self, Image};
+use crate::c64::{self, Image, LinkError};
 use crate::opt::{self, Optimisation, PassManager};
 use crate::runtime::{self, Needs};
 use crate::source::Diagnostic;
@@ -102,7 +102,7 @@ pub fn link_alone(roots: &[abi::Symbol]) -> Result<Image, Vec<Diagnostic>> {
     let mut needs = Needs::default();
     (needs.roots).extend(roots.iter().map(|root| root.name().into()));
     let runtime = runtime::link(&needs).map_err(|error| vec![error])?;
-    c64::build(runtime, vec![main])
+    c64::build(&c64::MEMORY, runtime, vec![main]).map_err(LinkError::into_diagnostics)
 }
 
 struct Pipeline<'p> {
@@ -118,16 +118,13 @@ impl<'p> Pipeline<'p> {
         let checked = self.check()?;
         let goal = self.options.optimisation;
         let mut result = self.generate(&checked, goal);
-        let is_too_large = result
-            .as_ref()
-            .is_err_and(|errors| errors.iter().any(c64::is_too_large));
-        if is_too_large && goal == Optimisation::Speed {
+        if matches!(result, Err(LinkError::TooLarge(_))) && goal == Optimisation::Speed {
             result = self.generate(&checked, Optimisation::Size);
             let message = "the program fits in memory only when optimised for size, as with -Os";
             self.diagnostics
                 .extend(result.is_ok().then(|| Diagnostic::warning(None, message)));
         }
-        self.report(result)
+        self.report(result.map_err(LinkError::into_diagnostics))
     }
 
     fn show_after(&mut self, pass: &str) -> Option<String> {
@@ -152,7 +149,7 @@ impl<'p> Pipeline<'p> {
         &mut self,
         checked: &tree::Program,
         goal: Optimisation,
-    ) -> Result<Image, Vec<Diagnostic>> {
+    ) -> Result<Image, LinkError> {
         let mut passes = optimised(checked, goal, &mut self.observer)?;
         let mut needs = needs_of(checked, &passes.program);
         let facts = mos6502::lower_to_bytes(&mut passes);
@@ -163,9 +160,15 @@ impl<'p> Pipeline<'p> {
             .extend(symbols.filter(|name| abi::defines(name)));
         needs.named_addresses.extend(lowered.fixed_addresses());
         let runtime = runtime::link(&needs).map_err(|error| vec![error])?;
-        let mut sections = lowered.emit(&runtime.free_zero_page, &self.sources);
+        let mut sections = mos6502::emit(
+            &lowered,
+            &runtime.sections,
+            &runtime.free_zero_page,
+            &self.sources,
+            &mut self.observer,
+        );
         sections.extend(checked.placed.iter().map(placed_section));
-        let mut image = c64::build(runtime, sections)?;
+        let mut image = c64::build(&c64::MEMORY, runtime, sections)?;
         image.disks.clone_from(&checked.disks);
         Ok(image)
     }
@@ -285,7 +288,7 @@ fn inline_assembly(checked: &tree::Program) -> Section {
     for statement in &checked.code {
         if let tree::StmtKind::Assembly(lines) = &statement.kind {
             for (line, span) in lines {
-                section.set_origin(Some(*span));
+                section.origin = Some(*span);
                 section.line(line);
             }
         }
@@ -296,7 +299,7 @@ fn inline_assembly(checked: &tree::Program) -> Section {
 fn placed_section(placed: &tree::Placed) -> Section {
     let mut section = Section::new(&placed.name, Kind::Data, Owner::Asset);
     section.placement = Placement::At(placed.address);
-    section.set_origin(Some(placed.span));
-    section.bytes(&placed.bytes);
+    section.origin = Some(placed.span);
+    section.bytes(placed.bytes.iter().map(|&byte| usize::from(byte).into()));
     section
 }

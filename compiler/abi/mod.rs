@@ -10,7 +10,7 @@ mod signature;
 
 use std::sync::LazyLock;
 
-use catalogue::{Catalogue, Contents};
+use catalogue::Catalogue;
 #[allow(unused_imports)]
 pub use names::{Hook, Routine, RoutineId, Setting, Symbol};
 pub use signature::{Clobbers, Place, Signature};
@@ -19,10 +19,6 @@ include!(concat!(env!("OUT_DIR"), "/abi.rs"));
 
 pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::new(SOURCES));
 
-pub fn routine(name: &str) -> Option<&'static Signature> {
-    CATALOGUE.routines.get(name)
-}
-
 /// The first name of each unit.
 pub fn units() -> impl Iterator<Item = Symbol> {
     CATALOGUE.units.iter().map(|unit| Symbol(unit.name))
@@ -30,12 +26,6 @@ pub fn units() -> impl Iterator<Item = Symbol> {
 
 pub fn defines(name: &str) -> bool {
     CATALOGUE.find(name).is_some()
-}
-
-pub fn is_zero_page(name: &str) -> bool {
-    let unit = CATALOGUE.find(name).map(|id| &CATALOGUE.units[id]);
-    catalogue::scratch_number(name).is_some()
-        || unit.is_some_and(|unit| matches!(unit.contents, Contents::ZeroPage(_)))
 }
 
 /// The scratch bytes that a call may change, under any settings: bit n stands for `rn`.

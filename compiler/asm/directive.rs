@@ -77,9 +77,8 @@ impl<'a> Reader<'a> {
         let alignment = u16::try_from(multiple).ok().filter(|n| n.is_power_of_two());
         let alignment = alignment.ok_or("`.align` needs a power of two up to 32768")?;
         self.piece.alignment = self.piece.alignment.max(alignment);
-        self.reserve(
-            self.piece.size.next_multiple_of(multiple) - self.piece.size,
-            fill,
-        )
+        let padding = self.piece.size.next_multiple_of(multiple) - self.piece.size;
+        self.piece.slack.push((self.line, multiple - 1 - padding));
+        self.reserve(padding, fill)
     }
 }

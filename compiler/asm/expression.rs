@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::Problem;
+use super::instruction::Base;
 use super::lexer::{Token, tokenise};
 use super::symbols::{Definition, SymbolId, Symbols};
+use super::{Constant, Problem};
 
 const DEEPEST: usize = 64;
 /// Equates that name each other could otherwise take exponential time.
@@ -105,6 +106,22 @@ impl Expression {
             Some(extra) => Err(format!("{} is not expected here", extra.describe())),
             None => Ok(parser.steps),
         }
+    }
+
+    pub fn of_constant<'a>(constant: &'a Constant, symbols: &mut Symbols<'a>, here: Value) -> Self {
+        let number = |number: i32| Step::Value(Value::constant(number.into()));
+        let base = match &constant.base {
+            Base::Zero => None,
+            Base::Here => Some(Step::Value(here)),
+            Base::Label(name) => symbols.refer(Token::Name(name)).map(Step::Symbol),
+        };
+        let mut steps = SmallVec::from_slice(&[number(constant.offset)]);
+        steps.extend(base.into_iter().flat_map(|base| [base, Step::Binary("+")]));
+        if constant.wraps() {
+            steps.extend([number(0xFFFF), Step::Binary("&")]);
+        }
+        steps.extend(constant.half.map(Step::Unary));
+        Expression(steps)
     }
 
     pub fn of_symbol(id: SymbolId) -> Self {

@@ -1,84 +1,158 @@
-//! Chooses the addressing mode of an instruction.
+//! Instructions whose operands may name labels. They display as ca65's syntax.
 
-use super::Problem;
-use super::expression::Expression;
-use super::lexer::Token::{self, Sign};
-use super::object::Field;
-use super::opcodes::{Mnemonic, Mode};
-use super::reader::Reader;
+use std::fmt::{self, Display, Formatter};
 
-impl<'a> Reader<'a> {
-    pub(super) fn instruction(
-        &mut self,
-        name: &str,
-        mnemonic: Mnemonic,
-        operand: &[Token<'a>],
-    ) -> Result<(), Problem> {
-        let (mode, value) = self.operand(mnemonic, operand)?;
-        let opcode = mnemonic.opcode(mode).ok_or_else(|| {
-            let name = name.to_ascii_uppercase();
-            match mode {
-                Mode::Implied => format!("{name} needs an operand"),
-                _ => format!("{name} cannot take this kind of operand"),
-            }
-        })?;
-        self.emit(&[opcode])?;
-        let field = match mode {
-            Mode::Immediate => Field::Byte,
-            Mode::Relative => Field::Branch,
-            Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY | Mode::Indirect => Field::Word,
-            _ => Field::ZeroPage,
-        };
-        value.map_or(Ok(()), |value| self.emit_field(field, value))
+use super::Mnemonic;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    pub mnemonic: Mnemonic,
+    pub operand: Operand,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Operand {
+    /// None, or the accumulator.
+    Implied,
+    Immediate(Constant),
+    /// An address, or the target of a branch. This and `Indexed` are short if known to be in zero page.
+    Direct(Constant),
+    Indexed(Constant, Index),
+    /// Never short, so that the sum does not wrap within zero page.
+    AbsoluteIndexed(Constant, Index),
+    Indirect(Constant),
+    IndirectY(Constant),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Index {
+    X,
+    Y,
+}
+
+/// A number that is known once the program is linked.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Constant {
+    pub(super) base: Base,
+    pub(super) offset: i32,
+    /// The operator that takes one byte of the sum.
+    pub(super) half: Option<&'static str>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Base {
+    Zero,
+    Here,
+    Label(String),
+}
+
+impl Mnemonic {
+    pub fn with(self, operand: Operand) -> Instruction {
+        Instruction {
+            mnemonic: self,
+            operand,
+        }
     }
 
-    fn operand(
-        &mut self,
-        mnemonic: Mnemonic,
-        operand: &[Token<'a>],
-    ) -> Result<(Mode, Option<Expression>), Problem> {
-        let (mode, value) = match operand {
-            [] => return Ok((Mode::Implied, None)),
-            [register] if register.is_word("a") => return Ok((Mode::Implied, None)),
-            _ if mnemonic.opcode(Mode::Relative).is_some() => (Mode::Relative, operand),
-            [Sign("#"), value @ ..] => (Mode::Immediate, value),
-            [Sign("("), value @ .., Sign(","), x, Sign(")")] if x.is_word("x") => {
-                (Mode::IndirectX, value)
-            }
-            [Sign("("), value @ .., Sign(")"), Sign(","), y] if y.is_word("y") => {
-                (Mode::IndirectY, value)
-            }
-            [Sign("("), value @ .., Sign(")")] => (Mode::Indirect, value),
-            [value @ .., Sign(","), x] if x.is_word("x") => {
-                return self.direct(mnemonic, Mode::ZeroPageX, Mode::AbsoluteX, value);
-            }
-            [value @ .., Sign(","), y] if y.is_word("y") => {
-                return self.direct(mnemonic, Mode::ZeroPageY, Mode::AbsoluteY, value);
-            }
-            _ => return self.direct(mnemonic, Mode::ZeroPage, Mode::Absolute, operand),
-        };
-        Ok((mode, Some(self.expression(value)?)))
+    pub fn implied(self) -> Instruction {
+        self.with(Operand::Implied)
     }
 
-    /// As in ca65, an operand is short only if the lines above show that it fits a byte.
-    fn direct(
-        &mut self,
-        mnemonic: Mnemonic,
-        short: Mode,
-        long: Mode,
-        value: &[Token<'a>],
-    ) -> Result<(Mode, Option<Expression>), Problem> {
-        let (forced, value) = match value {
-            [size, Sign(":"), value @ ..] if size.is_word("a") => (Some(long), value),
-            [size, Sign(":"), value @ ..] if size.is_word("z") => (Some(short), value),
-            _ => (None, value),
+    pub fn immediate(self, value: impl Into<Constant>) -> Instruction {
+        self.with(Operand::Immediate(value.into()))
+    }
+
+    pub fn at(self, address: impl Into<Constant>) -> Instruction {
+        self.with(Operand::Direct(address.into()))
+    }
+
+    pub fn at_x(self, address: impl Into<Constant>) -> Instruction {
+        self.with(Operand::Indexed(address.into(), Index::X))
+    }
+}
+
+impl Constant {
+    /// The address of the line that holds it.
+    pub const HERE: Self = Self::new(Base::Here);
+
+    const fn new(base: Base) -> Self {
+        Self {
+            base,
+            offset: 0,
+            half: None,
+        }
+    }
+
+    pub fn label(name: impl Into<String>) -> Self {
+        Self::new(Base::Label(name.into()))
+    }
+
+    pub fn plus(mut self, offset: i32) -> Self {
+        self.offset += offset;
+        self
+    }
+
+    pub fn low(mut self) -> Self {
+        self.half = Some("<");
+        self
+    }
+
+    pub fn high(mut self) -> Self {
+        self.half = Some(">");
+        self
+    }
+
+    /// Far from its label, an address may wrap around the end of memory.
+    pub(super) fn wraps(&self) -> bool {
+        self.base != Base::Zero && self.offset.abs() > 256
+    }
+}
+
+impl From<&String> for Constant {
+    fn from(label: &String) -> Self {
+        Self::label(label)
+    }
+}
+
+impl From<usize> for Constant {
+    fn from(number: usize) -> Self {
+        Self::new(Base::Zero).plus(number as i32)
+    }
+}
+
+/// A width asks for a plain number in that many hexadecimal digits.
+impl Display for Constant {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (half, offset) = (self.half.unwrap_or_default(), self.offset);
+        let base = match (&self.base, out.width()) {
+            (Base::Zero, None) if offset < 10 => return write!(out, "{half}{offset}"),
+            (Base::Zero, width) => return write!(out, "{half}${offset:00$X}", width.unwrap_or(2)),
+            (Base::Here, _) => "*",
+            (Base::Label(name), _) => name,
         };
-        let value = self.expression(value)?;
-        let known = value.number(&self.object.symbols, &[]);
-        let fits = value.is_one_byte() || matches!(known, Ok(0..=255));
-        let is_short =
-            mnemonic.opcode(short).is_some() && (fits || mnemonic.opcode(long).is_none());
-        let mode = forced.unwrap_or(if is_short { short } else { long });
-        Ok((mode, Some(value)))
+        match self.half {
+            _ if offset == 0 => write!(out, "{half}{base}"),
+            Some(_) => write!(out, "{half}({base}{offset:+})"),
+            None if self.wraps() => write!(out, "$FFFF&({base}{offset:+})"),
+            None => write!(out, "{base}{offset:+}"),
+        }
+    }
+}
+
+impl Display for Instruction {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        use Mnemonic::{Asl, Lsr, Rol, Ror};
+        let letter = |index: &Index| ['x', 'y'][*index as usize];
+        write!(out, "{}", self.mnemonic)?;
+        match &self.operand {
+            Operand::Implied if matches!(self.mnemonic, Asl | Lsr | Rol | Ror) => write!(out, " a"),
+            Operand::Implied => Ok(()),
+            Operand::Immediate(value) => write!(out, " #{value}"),
+            Operand::Direct(at) => write!(out, " {at:4}"),
+            Operand::Indexed(at, index) => write!(out, " {at:4},{}", letter(index)),
+            Operand::AbsoluteIndexed(at, index) => write!(out, " a:{at:4},{}", letter(index)),
+            Operand::Indirect(at) => write!(out, " ({at})"),
+            Operand::IndirectY(at) => write!(out, " ({at}),y"),
+        }
     }
 }

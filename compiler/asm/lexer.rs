@@ -1,6 +1,7 @@
 //! Splits a line of assembly into tokens.
 
-use super::Problem;
+/// What is wrong with a line, before it is tied to a place.
+pub type Problem = String;
 
 /// The lines that make ca65 read text as we do: in PETSCII, and with negative bytes allowed.
 pub const CA65_PRELUDE: &str = "\

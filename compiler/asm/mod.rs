@@ -1,4 +1,4 @@
-//! An assembler for a subset of ca65's syntax.
+//! Typed 6502 instructions, the one reader of assembly text (a subset of ca65's), and the assembler.
 //!
 //! [`assemble`] measures sections, the caller chooses their addresses, and [`Object::locate`]
 //! fills those in. Nothing here knows the C64's memory.
@@ -9,6 +9,7 @@ mod instruction;
 mod lexer;
 mod object;
 mod opcodes;
+mod operand;
 mod preprocess;
 mod reader;
 mod section;
@@ -17,10 +18,10 @@ mod symbols;
 mod tests;
 
 pub use expression::evaluate_setting;
+pub use instruction::{Constant, Index, Instruction, Operand};
+use lexer::Problem;
 pub use lexer::{CA65_PRELUDE, addresses, defined_name, names, rename};
 pub use object::Piece;
-pub use reader::assemble;
-pub use section::{Kind, Owner, Placement, Section};
-
-/// What is wrong with a line, before it is tied to a place.
-type Problem = String;
+pub use opcodes::{AddressingMode, Mnemonic};
+pub use reader::{assemble, measure};
+pub use section::{Kind, Line, Owner, Placement, Section};

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use super::expression::{Expression, Unknown};
 use super::symbols::Symbols;
 use super::{Problem, Section};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
 /// More errors than this only bury the first.
 pub(super) const MOST_ERRORS: usize = 20;
@@ -32,7 +31,7 @@ pub(super) struct Fixup {
     pub offset: usize,
     pub field: Field,
     pub value: Expression,
-    /// Where its line starts in the section's text.
+    /// The index of its line in the section.
     pub line: usize,
 }
 
@@ -42,17 +41,18 @@ pub struct Piece {
     pub size: usize,
     /// The largest `.align` in the text, or 0.
     pub alignment: u16,
-    /// The size after each line of the text.
-    pub line_ends: Vec<usize>,
+    pub line_sizes: Vec<usize>,
+    /// The line of each `.align`, and how much more it would pad at worst.
+    pub(super) slack: Vec<(usize, usize)>,
     pub(super) bytes: Vec<u8>,
     pub(super) fixups: Vec<Fixup>,
     /// The offsets at which the BASIC origin of the bytes changes.
     pub(super) origins: Vec<(usize, Option<Span>)>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Object<'a> {
-    pub(super) sections: &'a [Section],
+    pub(super) sections: Vec<&'a Section>,
     /// One for each section, in order.
     pub pieces: Vec<Piece>,
     pub(super) symbols: Symbols<'a>,
@@ -166,14 +166,10 @@ impl Object<'_> {
     }
 }
 
-/// An error in the line at offset `line` of the section's text.
 pub(super) fn error_at(section: &Section, line: usize, problem: Problem) -> Diagnostic {
-    match section.origin_at(line) {
-        Some(span) => Diagnostic::error(span, format!("in this assembly, {problem}")),
-        None => {
-            let text = section.text[line..].lines().next().unwrap_or_default();
-            Diagnostic::error(None, format!("in `{}`, {problem}", section.name))
-                .note(format!("the line is `{}`", text.trim()))
-        }
+    match &section.lines[line] {
+        (_, Some(span)) => Diagnostic::error(*span, format!("in this assembly, {problem}")),
+        (line, None) => Diagnostic::error(None, format!("in `{}`, {problem}", section.name))
+            .note(format!("the line is `{}`", line.to_string().trim())),
     }
 }

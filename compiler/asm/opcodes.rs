@@ -1,7 +1,7 @@
 //! The documented instructions of the 6502.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum AddressingMode {
     /// No operand, or the accumulator.
     Implied,
     Immediate,
@@ -17,19 +17,24 @@ pub enum Mode {
     Relative,
 }
 
-/// One mnemonic, with its opcode in each mode that it has.
-#[derive(Clone, Copy, Debug)]
-pub struct Mnemonic {
-    base: u8,
-    offsets: Family,
+impl AddressingMode {
+    /// The bytes of an instruction.
+    pub fn size(self) -> usize {
+        match self {
+            Implied => 1,
+            Absolute | AbsoluteX | AbsoluteY | Indirect => 3,
+            _ => 2,
+        }
+    }
 }
 
-use Mode::{
+use AddressingMode::{
     Absolute, AbsoluteX, AbsoluteY, Immediate, Implied, Indirect, IndirectX, IndirectY, Relative,
     ZeroPage, ZeroPageX, ZeroPageY,
 };
 
-type Family = &'static [(Mode, u8)];
+/// The modes of a mnemonic, each with what it adds to the opcode.
+type Family = &'static [(AddressingMode, u8)];
 
 #[rustfmt::skip]
 const ARITHMETIC: Family = &[
@@ -46,65 +51,56 @@ const LOAD_X: Family =
 const LOAD_Y: Family =
     &[(Immediate, 0), (ZeroPage, 4), (Absolute, 12), (ZeroPageX, 20), (AbsoluteX, 28)];
 
+macro_rules! mnemonics {
+    ($($family:expr => $($name:ident $opcode:literal),+;)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Mnemonic { $($($name,)+)+ }
+
+        const NAMES: &[(&str, Mnemonic)] = &[$($((stringify!($name), Mnemonic::$name),)+)+];
+
+        fn encoding(mnemonic: Mnemonic) -> (u8, Family) {
+            match mnemonic { $($(Mnemonic::$name => ($opcode, $family),)+)+ }
+        }
+    };
+}
+
+mnemonics! {
+    ARITHMETIC => Lda 0xA1, Ora 0x01, And 0x21, Eor 0x41, Adc 0x61, Cmp 0xC1, Sbc 0xE1;
+    &ARITHMETIC[1..] => Sta 0x81;
+    SHIFT => Asl 0x02, Rol 0x22, Lsr 0x42, Ror 0x62;
+    &SHIFT[1..] => Dec 0xC2, Inc 0xE2;
+    LOAD_X => Ldx 0xA2;
+    LOAD_Y => Ldy 0xA0;
+    &LOAD_X[1..4] => Stx 0x82;
+    &LOAD_Y[1..4] => Sty 0x80;
+    &LOAD_Y[..3] => Cpy 0xC0, Cpx 0xE0;
+    &LOAD_Y[1..3] => Bit 0x20;
+    &[(Absolute, 0), (Indirect, 0x20)] => Jmp 0x4C;
+    &[(Absolute, 0)] => Jsr 0x20;
+    &[(Relative, 0)] =>
+        Bpl 0x10, Bmi 0x30, Bvc 0x50, Bvs 0x70, Bcc 0x90, Bcs 0xB0, Bne 0xD0, Beq 0xF0;
+    &[(Implied, 0)] =>
+        Brk 0x00, Rti 0x40, Rts 0x60, Nop 0xEA, Php 0x08, Plp 0x28, Pha 0x48, Pla 0x68,
+        Clc 0x18, Sec 0x38, Cli 0x58, Sei 0x78, Clv 0xB8, Cld 0xD8, Sed 0xF8,
+        Dey 0x88, Iny 0xC8, Dex 0xCA, Inx 0xE8,
+        Txa 0x8A, Tya 0x98, Txs 0x9A, Tay 0xA8, Tax 0xAA, Tsx 0xBA;
+}
+
 impl Mnemonic {
     pub fn named(name: &str) -> Option<Self> {
-        let name: [u8; 3] = name.as_bytes().try_into().ok()?;
-        let name = name.map(|letter| letter.to_ascii_lowercase());
-        let (base, offsets): (u8, Family) = match &name {
-            b"ora" => (0x01, ARITHMETIC),
-            b"and" => (0x21, ARITHMETIC),
-            b"eor" => (0x41, ARITHMETIC),
-            b"adc" => (0x61, ARITHMETIC),
-            b"sta" => (0x81, &ARITHMETIC[1..]),
-            b"lda" => (0xA1, ARITHMETIC),
-            b"cmp" => (0xC1, ARITHMETIC),
-            b"sbc" => (0xE1, ARITHMETIC),
-            b"asl" => (0x02, SHIFT),
-            b"rol" => (0x22, SHIFT),
-            b"lsr" => (0x42, SHIFT),
-            b"ror" => (0x62, SHIFT),
-            b"dec" => (0xC2, &SHIFT[1..]),
-            b"inc" => (0xE2, &SHIFT[1..]),
-            b"ldx" => (0xA2, LOAD_X),
-            b"ldy" => (0xA0, LOAD_Y),
-            b"stx" => (0x82, &LOAD_X[1..4]),
-            b"sty" => (0x80, &LOAD_Y[1..4]),
-            b"cpy" => (0xC0, &LOAD_Y[..3]),
-            b"cpx" => (0xE0, &LOAD_Y[..3]),
-            b"bit" => (0x20, &LOAD_Y[1..3]),
-            b"jmp" => (0x4C, &[(Absolute, 0), (Indirect, 0x20)]),
-            b"jsr" => (0x20, &[(Absolute, 0)]),
-            _ => match opcode_in(BRANCHES, name) {
-                Some(opcode) => (opcode, &[(Relative, 0)]),
-                None => (opcode_in(WITHOUT_OPERAND, name)?, &[(Implied, 0)]),
-            },
-        };
-        Some(Mnemonic { base, offsets })
+        let found = NAMES.iter().find(|it| it.0.eq_ignore_ascii_case(name));
+        found.map(|it| it.1)
     }
 
-    pub fn opcode(self, mode: Mode) -> Option<u8> {
-        let found = self.offsets.iter().find(|(other, _)| *other == mode);
-        found.map(|(_, offset)| self.base + offset)
+    pub fn opcode(self, mode: AddressingMode) -> Option<u8> {
+        let (base, family) = encoding(self);
+        let found = family.iter().find(|(other, _)| *other == mode);
+        found.map(|(_, offset)| base + offset)
     }
 }
 
-fn opcode_in(table: &[(&[u8; 3], u8)], name: [u8; 3]) -> Option<u8> {
-    let found = table.iter().find(|(other, _)| **other == name);
-    found.map(|(_, opcode)| *opcode)
+impl std::fmt::Display for Mnemonic {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&NAMES[*self as usize].0.to_ascii_lowercase())
+    }
 }
-
-#[rustfmt::skip]
-const BRANCHES: &[(&[u8; 3], u8)] = &[
-    (b"bpl", 0x10), (b"bmi", 0x30), (b"bvc", 0x50), (b"bvs", 0x70),
-    (b"bcc", 0x90), (b"bcs", 0xB0), (b"bne", 0xD0), (b"beq", 0xF0),
-];
-
-#[rustfmt::skip]
-const WITHOUT_OPERAND: &[(&[u8; 3], u8)] = &[
-    (b"brk", 0x00), (b"rti", 0x40), (b"rts", 0x60), (b"nop", 0xEA),
-    (b"php", 0x08), (b"plp", 0x28), (b"pha", 0x48), (b"pla", 0x68),
-    (b"clc", 0x18), (b"sec", 0x38), (b"cli", 0x58), (b"sei", 0x78),
-    (b"clv", 0xB8), (b"cld", 0xD8), (b"sed", 0xF8),
-    (b"dey", 0x88), (b"iny", 0xC8), (b"dex", 0xCA), (b"inx", 0xE8),
-    (b"txa", 0x8A), (b"tya", 0x98), (b"txs", 0x9A), (b"tay", 0xA8), (b"tax", 0xAA), (b"tsx", 0xBA),
-];

@@ -4,23 +4,23 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Problem;
 use super::lexer::Token::{self, Directive, Name, Sign};
 use super::lexer::{arguments, tokenise};
 use super::reader::Reader;
+use super::{Line, Problem};
 
 const DEEPEST: usize = 32;
 /// Enough to fill memory several times over.
 const MOST_EXPANDED_TOKENS: usize = 2_000_000;
 
-type Line<'a> = Vec<Token<'a>>;
+type Tokens<'a> = Vec<Token<'a>>;
 
 #[derive(Default)]
 pub(super) struct Preprocessor<'a> {
     conditions: Vec<Condition>,
     recording: Option<Recording<'a>>,
     macros: FxHashMap<&'a str, Rc<Block<'a>>>,
-    defines: FxHashMap<&'a str, Line<'a>>,
+    defines: FxHashMap<&'a str, Tokens<'a>>,
     expansions: u32,
     expanded_tokens: usize,
     depth: usize,
@@ -36,7 +36,13 @@ struct Condition {
 #[derive(Default)]
 struct Block<'a> {
     parameters: Vec<&'a str>,
-    lines: Vec<Line<'a>>,
+    lines: Vec<Recorded<'a>>,
+}
+
+/// A block may open and close in different statements, with compiled code between them.
+enum Recorded<'a> {
+    Text(Tokens<'a>),
+    Typed(&'a Line),
 }
 
 /// A block whose end has not been reached.
@@ -86,8 +92,8 @@ impl<'a> Preprocessor<'a> {
     fn substitute(
         &mut self,
         line: &[Token<'a>],
-        meanings: &FxHashMap<&'a str, Line<'a>>,
-    ) -> Result<Line<'a>, Problem> {
+        meanings: &FxHashMap<&'a str, Tokens<'a>>,
+    ) -> Result<Tokens<'a>, Problem> {
         let mut result = Vec::with_capacity(line.len());
         for token in line {
             let meaning = match token {
@@ -103,7 +109,15 @@ impl<'a> Preprocessor<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn source_line(&mut self, text: &'a str) -> Result<(), Problem> {
+    pub(super) fn source_line(&mut self, line: &'a Line) -> Result<(), Problem> {
+        let Line::Text(text) = line else {
+            if let Some(open) = &mut self.preprocessor.recording {
+                open.block.lines.push(Recorded::Typed(line));
+            } else if self.preprocessor.is_active() {
+                self.typed_line(line)?;
+            }
+            return Ok(());
+        };
         let mut tokens = match tokenise(text) {
             Err(_) if !self.preprocessor.is_active() => return Ok(()),
             tokens => tokens?,
@@ -251,7 +265,7 @@ impl<'a> Reader<'a> {
             ("repeat", _) => open.inner_repeats += 1,
             _ => {}
         }
-        open.block.lines.push(tokens.to_vec());
+        open.block.lines.push(Recorded::Text(tokens.to_vec()));
         self.preprocessor.recording = Some(open);
         Ok(())
     }
@@ -282,12 +296,18 @@ impl<'a> Reader<'a> {
     fn expand_lines(
         &mut self,
         block: &Block<'a>,
-        mut meanings: FxHashMap<&'a str, Line<'a>>,
+        mut meanings: FxHashMap<&'a str, Tokens<'a>>,
     ) -> Result<(), Problem> {
         self.preprocessor.expansions += 1;
         let expansion = self.preprocessor.expansions;
         for line in &block.lines {
-            let line = self.preprocessor.substitute(line, &meanings)?;
+            let line = match line {
+                Recorded::Text(tokens) => self.preprocessor.substitute(tokens, &meanings)?,
+                Recorded::Typed(line) => {
+                    self.source_line(line)?;
+                    continue;
+                }
+            };
             let (directive, rest) = split_directive(&line);
             match directive.as_str() {
                 "local" => {

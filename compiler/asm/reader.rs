@@ -5,54 +5,27 @@ use super::lexer::Token::{self, Directive, Name, Private, Sign};
 use super::object::{Field, Fixup, MOST_ERRORS, Object, Piece, error_at};
 use super::opcodes::Mnemonic;
 use super::preprocess::Preprocessor;
-use super::symbols::{Definition, Symbols};
-use super::{Problem, Section};
+use super::symbols::Definition;
+use super::{Constant, Line, Problem, Section};
 use crate::source::Diagnostic;
 
 /// Far more than fits a C64, so that the linker can say by how much a program is too large.
 const MOST_BYTES: usize = 64 << 20;
 
+#[derive(Default)]
 pub(super) struct Reader<'a> {
     /// Has a piece for each section before the current one.
     pub object: Object<'a>,
     pub preprocessor: Preprocessor<'a>,
     pub piece: Piece,
-    /// Where the current line starts in the section's text.
+    /// The index of the current line in its section.
     pub line: usize,
     loaded_bytes: usize,
 }
 
 pub fn assemble(sections: &[Section]) -> Result<Object<'_>, Vec<Diagnostic>> {
-    let mut reader = Reader {
-        object: Object {
-            sections,
-            pieces: Vec::new(),
-            symbols: Symbols::default(),
-        },
-        preprocessor: Preprocessor::default(),
-        piece: Piece::default(),
-        line: 0,
-        loaded_bytes: 0,
-    };
-    let mut errors = Vec::new();
-    for section in sections {
-        reader.line = 0;
-        for text in section.text.split_inclusive('\n') {
-            if let Err(problem) = reader.source_line(text) {
-                errors.push(error_at(section, reader.line, problem));
-            }
-            if errors.len() >= MOST_ERRORS {
-                return Err(errors);
-            }
-            reader.line += text.len();
-            reader.piece.line_ends.push(reader.piece.size);
-        }
-        if let Some((line, problem)) = reader.close_blocks() {
-            errors.push(error_at(section, line, problem));
-        }
-        let piece = std::mem::take(&mut reader.piece);
-        reader.object.pieces.push(piece);
-    }
+    let mut reader = Reader::default();
+    let errors = reader.read(sections);
     if errors.is_empty() {
         Ok(reader.object)
     } else {
@@ -60,9 +33,46 @@ pub fn assemble(sections: &[Section]) -> Result<Object<'_>, Vec<Diagnostic>> {
     }
 }
 
+/// The most bytes that each line of each section takes, however the lines above it may grow.
+/// Errors are left for `assemble` to report, and may cut the lists short.
+pub fn measure<'a>(sections: impl IntoIterator<Item = &'a Section>) -> Vec<Vec<usize>> {
+    let mut reader = Reader::default();
+    reader.read(sections);
+    let sizes = reader.object.pieces.into_iter().map(|mut piece| {
+        for (line, slack) in piece.slack {
+            piece.line_sizes[line] += slack;
+        }
+        piece.line_sizes
+    });
+    sizes.collect()
+}
+
 impl<'a> Reader<'a> {
+    fn read(&mut self, sections: impl IntoIterator<Item = &'a Section>) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
+        for section in sections {
+            self.object.sections.push(section);
+            for (index, (line, _)) in section.lines.iter().enumerate() {
+                self.line = index;
+                let start = self.piece.size;
+                if let Err(problem) = self.source_line(line) {
+                    errors.push(error_at(section, index, problem));
+                }
+                if errors.len() >= MOST_ERRORS {
+                    return errors;
+                }
+                self.piece.line_sizes.push(self.piece.size - start);
+            }
+            if let Some((line, problem)) = self.close_blocks() {
+                errors.push(error_at(section, line, problem));
+            }
+            self.object.pieces.push(std::mem::take(&mut self.piece));
+        }
+        errors
+    }
+
     fn section(&self) -> &'a Section {
-        &self.object.sections[self.object.pieces.len()]
+        self.object.sections[self.object.pieces.len()]
     }
 
     fn here(&self) -> Value {
@@ -95,7 +105,10 @@ impl<'a> Reader<'a> {
         match tokens {
             [] => Ok(()),
             [Sign("*"), Sign("="), ..] => self.directive("org", &[]),
-            [name, Sign("=" | ":="), value @ ..] => self.equate(*name, value),
+            [name, Sign("=" | ":="), value @ ..] => {
+                let value = self.expression(value)?;
+                self.equate(*name, value)
+            }
             [name, Directive(set), value @ ..] if set.eq_ignore_ascii_case("set") => {
                 let value = Definition::Known(Value::constant(self.constant(value)?));
                 self.object.symbols.forget(*name);
@@ -103,7 +116,7 @@ impl<'a> Reader<'a> {
             }
             [Directive(name), rest @ ..] => self.directive(&name.to_ascii_lowercase(), rest),
             [Name(name), rest @ ..] => match Mnemonic::named(name) {
-                Some(mnemonic) => self.instruction(name, mnemonic, rest),
+                Some(mnemonic) => self.written_instruction(mnemonic, rest),
                 None => Err(format!(
                     "`{name}` is not a 6502 instruction or a macro, and has no `:` to make it a label"
                 )),
@@ -112,8 +125,32 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn equate(&mut self, name: Token<'a>, value: &[Token<'a>]) -> Result<(), Problem> {
-        let value = self.expression(value)?;
+    /// A line that the compiler has made, after the preprocessor.
+    pub fn typed_line(&mut self, line: &'a Line) -> Result<(), Problem> {
+        let mut store = |field, value| {
+            let value = self.expression_of(value);
+            self.emit_field(field, value)
+        };
+        match line {
+            Line::Text(_) | Line::Comment(_) => Ok(()),
+            Line::Bytes(bytes) => bytes.iter().try_for_each(|byte| store(Field::Byte, byte)),
+            Line::Word(value) => store(Field::Word, value),
+            Line::Label(name) => self.label(Name(name)),
+            Line::Equate(name, value) => {
+                let value = self.expression_of(value);
+                self.equate(Name(name), value)
+            }
+            Line::Instruction(instruction) => self.instruction(instruction),
+            Line::Reserve(count) => self.reserve(*count, 0),
+        }
+    }
+
+    pub fn expression_of(&mut self, constant: &'a Constant) -> Expression {
+        let here = self.here();
+        Expression::of_constant(constant, &mut self.object.symbols, here)
+    }
+
+    fn equate(&mut self, name: Token<'a>, value: Expression) -> Result<(), Problem> {
         let definition = match value.evaluate(&self.object.symbols, &[]) {
             Ok(known) => Definition::Known(known),
             Err(_) => Definition::Deferred(value),
@@ -164,7 +201,7 @@ impl<'a> Reader<'a> {
             return Err("this makes far more bytes than the C64 has".into());
         }
         if section.kind.is_loaded() && count > 0 {
-            let origin = section.origin_at(self.line);
+            let origin = section.lines[self.line].1;
             if self.piece.origins.last().and_then(|(_, span)| *span) != origin {
                 self.piece.origins.push((self.piece.size, origin));
             }

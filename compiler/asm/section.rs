@@ -1,8 +1,11 @@
-//! Assembly text in the pieces that are placed in memory.
+//! Code and data in the pieces that are placed in memory.
 
+use std::fmt::{self, Display, Formatter};
+
+use super::{Constant, Instruction};
 use crate::source::Span;
 
-/// A run of assembly text that stays together in memory. Labels are shared by all sections.
+/// A run of lines that stays together in memory. Labels are shared by all sections.
 #[derive(Clone, Debug)]
 pub struct Section {
     /// What the memory map and the profiler call it.
@@ -10,9 +13,23 @@ pub struct Section {
     pub kind: Kind,
     pub owner: Owner,
     pub placement: Placement,
-    pub text: String,
-    /// Where in `text` the BASIC origin changes, in rising order.
-    origins: Vec<(usize, Option<Span>)>,
+    /// Each with the BASIC text that it comes from.
+    pub lines: Vec<(Line, Option<Span>)>,
+    /// Where the lines that are appended from now on come from.
+    pub origin: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Line {
+    /// A line of the runtime or of inline assembly, for the assembler to read.
+    Text(String),
+    Comment(String),
+    Label(String),
+    Equate(String, Constant),
+    Instruction(Instruction),
+    Bytes(Vec<Constant>),
+    Word(Constant),
+    Reserve(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,35 +88,68 @@ impl Section {
             kind,
             owner,
             placement: Placement::Anywhere,
-            text: String::new(),
-            origins: Vec::new(),
+            lines: Vec::new(),
+            origin: None,
         }
     }
 
-    /// Appends a line.
-    pub fn line(&mut self, line: impl AsRef<str>) {
-        self.text.push_str(line.as_ref());
-        self.text.push('\n');
+    pub fn push(&mut self, line: impl Into<Line>) {
+        self.lines.push((line.into(), self.origin));
     }
 
-    /// Appends `.byte` lines.
-    pub fn bytes(&mut self, bytes: &[u8]) {
-        for row in bytes.chunks(16) {
-            let row: Vec<String> = row.iter().map(|byte| format!("${byte:02X}")).collect();
-            self.line(format!("    .byte {}", row.join(",")));
+    pub fn label(&mut self, name: impl Into<String>) {
+        self.push(Line::Label(name.into()));
+    }
+
+    pub fn code(&mut self, instructions: impl IntoIterator<Item = Instruction>) {
+        instructions.into_iter().for_each(|it| self.push(it));
+    }
+
+    pub fn bytes(&mut self, bytes: impl IntoIterator<Item = Constant>) {
+        let mut bytes = bytes.into_iter().peekable();
+        while bytes.peek().is_some() {
+            self.push(Line::Bytes(bytes.by_ref().take(16).collect()));
         }
     }
 
-    /// Says which BASIC text the lines appended from now on come from.
-    pub fn set_origin(&mut self, span: Option<Span>) {
-        if self.origin_at(self.text.len()) != span {
-            self.origins.push((self.text.len(), span));
+    /// Appends one or more lines of assembly text.
+    pub fn line(&mut self, text: impl AsRef<str>) {
+        for line in text.as_ref().split_terminator('\n') {
+            self.push(Line::Text(line.into()));
         }
     }
 
-    /// The BASIC text behind the line at this offset of `text`.
-    pub fn origin_at(&self, offset: usize) -> Option<Span> {
-        let after = self.origins.partition_point(|&(start, _)| start <= offset);
-        self.origins[..after].last().and_then(|&(_, span)| span)
+    pub fn first_origin(&self) -> Option<Span> {
+        self.lines.first()?.1
+    }
+}
+
+impl From<Instruction> for Line {
+    fn from(instruction: Instruction) -> Self {
+        Line::Instruction(instruction)
+    }
+}
+
+impl Display for Line {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Line::Text(text) => write!(out, "{text}"),
+            Line::Comment(text) => write!(out, "; {}", text.replace(char::is_control, " ")),
+            Line::Label(name) => write!(out, "{name}:"),
+            Line::Equate(name, value) => write!(out, "{name} = {value:2}"),
+            Line::Instruction(instruction) => write!(out, "    {instruction}"),
+            Line::Bytes(bytes) => {
+                let bytes: Vec<String> = bytes.iter().map(Constant::to_string).collect();
+                write!(out, "    .byte {}", bytes.join(","))
+            }
+            Line::Word(value) => write!(out, "    .word {value}"),
+            Line::Reserve(count) => write!(out, "    .res {count}"),
+        }
+    }
+}
+
+impl Display for Section {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        (self.lines.iter()).try_for_each(|(line, _)| writeln!(out, "{line}"))
     }
 }

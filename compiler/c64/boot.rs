@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use super::layout::Layout;
 use super::space::PAGE;
-use crate::asm::{Kind, Owner, Section};
+use crate::abi::symbol;
+use crate::asm::Mnemonic::{Bne, Dex, Dey, Inc, Inx, Lda, Ldx, Ldy, Rts, Sta, Txa};
+use crate::asm::{
+    AddressingMode, Constant, Index, Instruction, Kind, Mnemonic, Operand, Owner, Section,
+};
 use crate::runtime::Runtime;
 
 pub const NAME: &str = "prepare_memory";
 
 /// A loop over pages is shorter than this many stores.
 const MOST_UNROLLED_PAGES: usize = 5;
-/// The KERNAL's zero page starts here.
-const KERNAL_CELLS: usize = 0x90;
 
 struct Move {
     from: Range<usize>,
@@ -21,29 +23,31 @@ struct Move {
 
 pub fn placeholder() -> Section {
     let mut code = Section::new(NAME, Kind::Code, Owner::Runtime);
-    code.line(format!("{NAME}:"));
+    code.label(NAME);
     code
 }
 
 pub fn prepare_memory(layout: &Layout, runtime: &Runtime) -> Section {
     let mut code = placeholder();
-    code.line("    ldx #0");
+    code.push(Ldx.immediate(0));
     let mut runs = consecutive(layout.zeroed_pages.iter().copied());
     for Move { from, to } in moves(layout) {
         copy(&mut code, &from, to);
-        let mut bitmaps = runtime.claims.iter().filter(|claim| claim.name == "bitmap");
+        let mut bitmaps = runtime
+            .claims
+            .iter()
+            .filter(|claim| claim.name == symbol::BITMAP.name());
         if bitmaps.any(|claim| claim.addresses.contains(&from.start)) {
             runs.push(from.start / PAGE..from.end.div_ceil(PAGE));
         }
     }
 
-    code.line("    txa");
+    code.push(Txa.implied());
     let (short, long): (Vec<_>, Vec<_>) = runs
         .into_iter()
         .partition(|run| run.len() <= MOST_UNROLLED_PAGES);
     for run in long {
-        let store = format!("sta ${:04X},x", run.start * PAGE);
-        page_loop(&mut code, run.len(), &[store]);
+        page_loop(&mut code, run.len(), &[Sta.at_x(run.start * PAGE)]);
     }
     let mut stores: Vec<usize> = short
         .into_iter()
@@ -55,17 +59,14 @@ pub fn prepare_memory(layout: &Layout, runtime: &Runtime) -> Section {
         stores.push(2);
     }
     if !stores.is_empty() {
-        code.line(":");
-        for address in stores {
-            code.line(format!("    sta a:${address:04X},x"));
-        }
-        code.line("    inx\n    bne :-");
+        let store = |address: usize| Sta.with(Operand::AbsoluteIndexed(address.into(), Index::X));
+        repeat(&mut code, stores.into_iter().map(store), Inx);
     }
     if runtime.calls_kernal() {
-        code.line(format!("    ldx #{}", KERNAL_CELLS - 2));
-        code.line(":   sta $01,x\n    dex\n    bne :-");
+        code.push(Ldx.immediate(layout.memory.kernal_cells - 2));
+        repeat(&mut code, [Sta.at_x(1)], Dex);
     }
-    code.line("    rts");
+    code.push(Rts.implied());
     code
 }
 
@@ -104,28 +105,35 @@ fn consecutive(numbers: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
 
 /// X is 0 before and after.
 fn copy(code: &mut Section, from: &Range<usize>, to: usize) {
-    let step = |from: usize, to: usize| [format!("lda ${from:04X},x"), format!("sta ${to:04X},x")];
+    let step = |from: usize, to: usize| [Lda.at_x(from), Sta.at_x(to)];
     let (pages, rest) = (from.len() / PAGE, from.len() % PAGE);
     if pages > 0 {
         page_loop(code, pages, &step(from.start, to));
     }
     if rest > 0 {
-        let [load, store] = step(from.start + pages * PAGE - 1, to + pages * PAGE - 1);
-        code.line(format!(
-            "    ldx #{rest}\n:   {load}\n    {store}\n    dex\n    bne :-"
-        ));
+        code.push(Ldx.immediate(rest));
+        let done = pages * PAGE;
+        repeat(code, step(from.start + done - 1, to + done - 1), Dex);
     }
 }
 
 /// Repeats absolute,X instructions over whole pages. X is 0 before and after.
-fn page_loop(code: &mut Section, pages: usize, instructions: &[String]) {
-    code.line(format!("    ldy #{pages}\n:"));
-    for instruction in instructions {
-        code.line(format!("    {instruction}"));
-    }
-    code.line("    inx\n    bne :-");
-    for index in 0..instructions.len() {
-        code.line(format!("    inc {}+(:-)", 3 * index + 2));
-    }
-    code.line("    dey\n    bne :-");
+fn page_loop(code: &mut Section, pages: usize, body: &[Instruction]) {
+    code.push(Ldy.immediate(pages));
+    let top = repeat(code, body.to_vec(), Inx);
+    let high_bytes = (1..=body.len()).map(|count| count * AddressingMode::AbsoluteX.size() - 1);
+    code.code(high_bytes.map(|offset| Inc.at(top.clone().plus(offset as i32))));
+    code.code([Dey.implied(), Bne.at(top)]);
+}
+
+/// Repeats the body until `step` brings X to 0, and gives the top of the loop.
+fn repeat(
+    code: &mut Section,
+    body: impl IntoIterator<Item = Instruction>,
+    step: Mnemonic,
+) -> Constant {
+    let top = format!("@loop{}", code.lines.len());
+    code.label(&top);
+    code.code(body.into_iter().chain([step.implied(), Bne.at(&top)]));
+    Constant::label(top)
 }

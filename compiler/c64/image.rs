@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::d64::{self, DiskImage};
-use super::layout::{LOAD_ADDRESS, Layout};
+use super::layout::Layout;
 use super::listing;
 use super::map::MemoryMap;
 use crate::asm::{self, Section};
@@ -32,10 +32,11 @@ impl Image {
     ) -> Result<Self, Vec<Diagnostic>> {
         let addresses: Vec<u16> = layout.slots.iter().map(|slot| slot.start as u16).collect();
         let located = asm::assemble(&sections)?.locate(&addresses)?;
-        let mut prg = Vec::from((LOAD_ADDRESS as u16).to_le_bytes());
+        let load_address = layout.memory.load_address();
+        let mut prg = Vec::from((load_address as u16).to_le_bytes());
         for (slot, bytes) in layout.slots.iter().zip(&located.bytes) {
             if let Some(address) = slot.loaded_at.filter(|_| !bytes.is_empty()) {
-                let start = 2 + address - LOAD_ADDRESS;
+                let start = 2 + address - load_address;
                 prg.resize(prg.len().max(start + bytes.len()), 0);
                 prg[start..][..bytes.len()].copy_from_slice(bytes);
             }

@@ -3,35 +3,22 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::slice::from_ref;
 
-use super::overflow;
 use super::space::{PAGE, Shape, Space};
+use super::{LinkError, Memory, overflow};
+use crate::abi::symbol;
 use crate::asm::{Kind, Owner, Piece, Placement, Section};
 use crate::runtime::Runtime;
 use crate::source::Diagnostic;
 
-/// Where BASIC programs start.
-pub const LOAD_ADDRESS: usize = 0x0801;
-
-const LOW_RAM: Range<usize> = 0x0200..0x0800;
-/// LOAD cannot go further, because the chips' registers come next.
-pub const LOADABLE: Range<usize> = LOAD_ADDRESS..0xD000;
-/// Up to the processor's vectors.
-const UNDER_KERNAL: Range<usize> = 0xE000..0xFFFA;
-const BITMAP_PAGES: Range<usize> = 0xA000..0xBF00;
-/// Where ugbc keeps variables, and so where programs do not expect to find free memory.
-const USUAL_VARIABLES: Range<usize> = 0xC000..0xD000;
-
-pub const RAM: [Range<usize>; 3] = [LOW_RAM, LOADABLE, UNDER_KERNAL];
-const VARIABLE_ZONES: [Range<usize>; 4] = [USUAL_VARIABLES, LOADABLE, LOW_RAM, UNDER_KERNAL];
-
 /// From the most comfortable layout on.
-const ROOMY_ATTEMPTS: [Attempt; 3] = [
+const ATTEMPTS: [Attempt; 4] = [
     Attempt::new(0x1000, false),
     Attempt::new(PAGE, false),
     Attempt::new(PAGE, true),
+    Attempt::new(0, true),
 ];
-const LAST_ATTEMPT: Attempt = Attempt::new(0, true);
 
 #[derive(Clone, Copy)]
 struct Attempt {
@@ -65,6 +52,7 @@ pub struct Slot {
 
 #[derive(Debug)]
 pub struct Layout {
+    pub memory: &'static Memory,
     /// One for each section, in order.
     pub slots: Vec<Slot>,
     /// The numbers of the pages to clear.
@@ -117,24 +105,28 @@ impl Slot {
 }
 
 impl Layout {
-    pub fn new(requests: &[Request], runtime: &Runtime) -> Result<Layout, Diagnostic> {
-        check_fixed_addresses(requests)?;
-        for attempt in ROOMY_ATTEMPTS {
-            let packer = Packer::run(requests, runtime, attempt);
-            if packer.unplaced.is_empty() {
-                return Ok(packer.layout);
+    pub fn new(
+        memory: &'static Memory,
+        requests: &[Request],
+        runtime: &Runtime,
+    ) -> Result<Layout, LinkError> {
+        check_fixed_addresses(memory, requests).map_err(|error| vec![error])?;
+        let mut packer = Packer::run(memory, requests, runtime, ATTEMPTS[0]);
+        for &attempt in &ATTEMPTS[1..] {
+            if !packer.unplaced.is_empty() {
+                packer = Packer::run(memory, requests, runtime, attempt);
             }
         }
-        let packer = Packer::run(requests, runtime, LAST_ATTEMPT);
-        match packer.unplaced.is_empty() {
-            true => Ok(packer.layout),
-            false => Err(overflow::report(requests, &packer.unplaced, &packer.free)),
+        if packer.unplaced.is_empty() {
+            return Ok(packer.layout);
         }
+        let report = overflow::report(memory, requests, &packer.unplaced, &packer.free);
+        Err(LinkError::TooLarge(report))
     }
 }
 
-fn check_fixed_addresses(requests: &[Request]) -> Result<(), Diagnostic> {
-    let mut free = Space::new(&RAM);
+fn check_fixed_addresses(memory: &Memory, requests: &[Request]) -> Result<(), Diagnostic> {
+    let mut free = Space::new(&memory.ram());
     for request in requests {
         let Some(start) = request.fixed_address() else {
             continue;
@@ -144,7 +136,7 @@ fn check_fixed_addresses(requests: &[Request]) -> Result<(), Diagnostic> {
             let (name, last) = (&request.section.name, wanted.end - 1);
             let message =
                 format!("`{name}` must be at ${start:04X}-${last:04X}, which is not free");
-            return Err(Diagnostic::error(request.section.origin_at(0), message));
+            return Err(Diagnostic::error(request.section.first_origin(), message));
         }
         free.remove(&wanted);
     }
@@ -152,13 +144,19 @@ fn check_fixed_addresses(requests: &[Request]) -> Result<(), Diagnostic> {
 }
 
 impl<'p> Packer<'p> {
-    fn run(requests: &'p [Request<'p>], runtime: &'p Runtime, attempt: Attempt) -> Self {
+    fn run(
+        memory: &'static Memory,
+        requests: &'p [Request<'p>],
+        runtime: &'p Runtime,
+        attempt: Attempt,
+    ) -> Self {
         let mut packer = Packer {
             requests,
             runtime,
             attempt,
-            free: Space::new(&RAM),
+            free: Space::new(&memory.ram()),
             layout: Layout {
+                memory,
                 slots: vec![Slot::default(); requests.len()],
                 zeroed_pages: BTreeSet::new(),
             },
@@ -179,15 +177,16 @@ impl<'p> Packer<'p> {
 
     fn avoid_named_addresses(&mut self, margin: usize) {
         // No program overwrites its own start, so a stretch that reaches into it is an overestimate.
-        let named = &self.runtime.named_addresses;
-        let after = (LOAD_ADDRESS as u16..=u16::MAX).find(|address| !named.contains(address));
-        let overestimate = LOAD_ADDRESS..after.map_or(usize::MAX, usize::from);
+        let (named, memory) = (&self.runtime.named_addresses, self.layout.memory);
+        let first = memory.load_address();
+        let after = (first as u16..=u16::MAX).find(|address| !named.contains(address));
+        let overestimate = first..after.map_or(usize::MAX, usize::from);
         for start in named
             .iter()
             .map(|&address| usize::from(address))
             .filter(|start| !overestimate.contains(start))
         {
-            if let Some(area) = RAM.iter().find(|area| area.contains(&start)) {
+            if let Some(area) = memory.ram().iter().find(|area| area.contains(&start)) {
                 self.free.remove(&(start..area.end.min(start + margin)));
             }
         }
@@ -231,6 +230,7 @@ impl<'p> Packer<'p> {
     }
 
     fn place_loaded(&mut self) {
+        let loadable = &self.layout.memory.loadable;
         let loaded = self.queue(|request| request.section.kind.is_loaded());
         let total: usize = loaded.iter().map(|&index| self.requests[index].size).sum();
         for index in loaded {
@@ -241,9 +241,9 @@ impl<'p> Packer<'p> {
                 continue;
             };
             // Loading in place would pad the file all the way there.
-            let is_far = start > LOAD_ADDRESS + total && !self.attempt.is_tight;
-            if is_far || start < LOADABLE.start || start + request.size > LOADABLE.end {
-                let stage = self.free.find(shape, &[LOADABLE]);
+            let is_far = start > loadable.start + total && !self.attempt.is_tight;
+            if is_far || start < loadable.start || start + request.size > loadable.end {
+                let stage = self.free.find(shape, from_ref(loadable));
                 match stage {
                     Some(stage) => self.free.remove(&(stage..stage + request.size)),
                     None => self.unplaced.push(index),
@@ -255,10 +255,16 @@ impl<'p> Packer<'p> {
 
     /// Past the start of a bitmap, the file's hole there carries sections for the KERNAL's RAM.
     fn place_in_file(&mut self, index: usize, shape: Shape) {
-        let shift = UNDER_KERNAL.start - BITMAP_PAGES.start;
-        let start = self.free.find(shape, &[LOADABLE]);
-        let high = BITMAP_PAGES.start + shift..BITMAP_PAGES.end + shift;
-        if start.is_none_or(|start| start >= BITMAP_PAGES.start)
+        let Memory {
+            loadable,
+            bitmap_pages,
+            under_kernal,
+            ..
+        } = self.layout.memory;
+        let shift = under_kernal.start - bitmap_pages.start;
+        let start = self.free.find(shape, from_ref(loadable));
+        let high = bitmap_pages.start + shift..bitmap_pages.end + shift;
+        if start.is_none_or(|start| start >= bitmap_pages.start)
             && self.may_be_under_kernal(self.requests[index].section)
             && self.is_bitmap_blank()
             && !self.runtime.restarts
@@ -273,7 +279,8 @@ impl<'p> Packer<'p> {
 
     fn is_bitmap_blank(&self) -> bool {
         let mut fixed = self.requests.iter().filter_map(Request::fixed_address);
-        self.runtime.has_claim("bitmap") && !fixed.any(|start| BITMAP_PAGES.contains(&start))
+        self.runtime.has_claim(symbol::BITMAP.name())
+            && !fixed.any(|start| self.layout.memory.bitmap_pages.contains(&start))
     }
 
     fn may_be_under_kernal(&self, section: &Section) -> bool {
@@ -283,6 +290,7 @@ impl<'p> Packer<'p> {
 
     fn place_variables(&mut self) {
         // Start-up clears whole pages, so zeroed sections cannot share one with what is loaded.
+        let zones = self.layout.memory.variable_zones();
         let mut clearable = self.free.whole_pages();
         let queue = self.queue(|request| {
             matches!(request.section.kind, Kind::Zeroed | Kind::Uninitialised)
@@ -295,10 +303,7 @@ impl<'p> Packer<'p> {
             let request = &self.requests[index];
             let is_zeroed = request.section.kind == Kind::Zeroed;
             let space = if is_zeroed { &clearable } else { &self.free };
-            self.settle(
-                index,
-                space.find(request.shape(self.attempt), &VARIABLE_ZONES),
-            );
+            self.settle(index, space.find(request.shape(self.attempt), &zones));
             let taken = self.layout.slots[index].addresses();
             clearable.remove(&taken);
             if is_zeroed && !taken.is_empty() {
@@ -309,6 +314,7 @@ impl<'p> Packer<'p> {
     }
 
     fn place_growing(&mut self) {
+        let zones = self.layout.memory.variable_zones();
         let queue =
             self.queue(|request| matches!(request.section.placement, Placement::Growing { .. }));
         for (done, &index) in queue.iter().enumerate() {
@@ -317,9 +323,7 @@ impl<'p> Packer<'p> {
                 continue;
             };
             let sharers = queue.len() - done;
-            let gaps = VARIABLE_ZONES
-                .iter()
-                .flat_map(|zone| self.free.within(zone));
+            let gaps = zones.iter().flat_map(|zone| self.free.within(zone));
             let offers = gaps.filter_map(|gap| {
                 let start = gap.start.next_multiple_of(request.alignment);
                 let room = gap
@@ -328,7 +332,8 @@ impl<'p> Packer<'p> {
                     .filter(|room| *room >= request.size)?;
                 let size = (room / sharers).min(most.into());
                 let size = (size - size % request.alignment).max(request.size);
-                let is_hidden = self.runtime.calls_kernal() && UNDER_KERNAL.contains(&start);
+                let is_hidden =
+                    self.runtime.calls_kernal() && self.layout.memory.under_kernal.contains(&start);
                 Some((is_hidden, Reverse(size), start))
             });
             let best = offers.min_by_key(|&(is_hidden, size, _)| (is_hidden, size));

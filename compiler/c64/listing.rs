@@ -1,6 +1,6 @@
 //! The program as source for ca65, and the ld65 configuration that goes with it.
 
-use super::layout::{LOAD_ADDRESS, Layout};
+use super::layout::Layout;
 use crate::asm::{self, CA65_PRELUDE, Kind, Section};
 
 /// Sections that follow each other both in the text and in memory.
@@ -31,7 +31,7 @@ fn segments(sections: &[Section], layout: &Layout) -> (Vec<Segment>, Vec<Option<
             section.kind.is_loaded(),
         );
         // ca65 aligns from the start of the segment.
-        let can_join = !section.text.to_ascii_lowercase().contains(".align");
+        let can_join = !section.to_string().to_ascii_lowercase().contains(".align");
         let joins = |open: &Segment| can_join && open.end == start && open.is_loaded == is_loaded;
         let home = segments.iter().rposition(joins).unwrap_or_else(|| {
             segments.push(Segment {
@@ -51,7 +51,8 @@ pub fn assembly(sections: &[Section], layout: &Layout) -> String {
     let (segments, homes) = segments(sections, layout);
     let mut text = format!(
         "; Made by ugb64. Assemble with ca65, and link with the file that `ugb64 -c` writes.\n\n\
-         {CA65_PRELUDE}\n.segment \"LOAD_ADDRESS\"\n    .word ${LOAD_ADDRESS:04X}\n"
+         {CA65_PRELUDE}\n.segment \"LOAD_ADDRESS\"\n    .word ${:04X}\n",
+        layout.memory.load_address()
     );
     let mut current = None;
     for ((section, slot), home) in sections.iter().zip(&layout.slots).zip(homes) {
@@ -63,9 +64,9 @@ pub fn assembly(sections: &[Section], layout: &Layout) -> String {
         }
         let is_moved = slot.loaded_at.is_some_and(|address| address != slot.start);
         if section.kind != Kind::Equates && (is_moved || home.is_none()) {
-            text += &format!(".org ${:04X}\n{}.reloc\n", slot.start, section.text);
+            text += &format!(".org ${:04X}\n{section}.reloc\n", slot.start);
         } else {
-            text += &section.text;
+            text += &section.to_string();
         }
     }
     text
@@ -75,10 +76,11 @@ pub fn linker_config(sections: &[Section], layout: &Layout) -> String {
     let (mut segments, _) = segments(sections, layout);
     segments.sort_by_key(|segment| segment.start);
     let mut text = format!(
-        "MEMORY {{\n    FILE: file = %O, start = ${:04X}, size = $C801;\n    \
+        "MEMORY {{\n    FILE: file = %O, start = ${:04X}, size = ${:04X};\n    \
          RAM: file = \"\", start = $0000, size = $10000;\n}}\n\
          SEGMENTS {{\n    LOAD_ADDRESS: load = FILE, type = ro;\n",
-        LOAD_ADDRESS - 2
+        layout.memory.load_address() - 2,
+        layout.memory.loadable.len() + 2
     );
     for segment in segments {
         let (area, kind) = if segment.is_loaded {
@@ -101,9 +103,10 @@ pub fn with_bytes(sections: &[Section], layout: &Layout, prg: &[u8]) -> String {
     for ((section, slot), piece) in sections.iter().zip(&layout.slots).zip(pieces) {
         let in_file = slot
             .loaded_at
-            .and_then(|address| prg.get(2 + address - LOAD_ADDRESS..));
+            .and_then(|address| prg.get(2 + address - layout.memory.load_address()..));
         let mut start = 0;
-        for (line, end) in section.text.lines().zip(piece.line_ends) {
+        for ((line, _), size) in section.lines.iter().zip(piece.line_sizes) {
+            let end = start + size;
             let bytes = in_file
                 .and_then(|bytes| bytes.get(start..end))
                 .unwrap_or_default();

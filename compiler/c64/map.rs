@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::layout::{Layout, RAM};
+use super::layout::Layout;
 use super::space::Space;
 use crate::asm::{Kind, Owner, Section};
 use crate::runtime::Runtime;
@@ -55,7 +55,7 @@ impl MemoryMap {
                 size: slot.size,
             });
         let claimed = runtime.claims.iter().map(|claim| {
-            let is_video = (0x8000..0xC000).contains(&claim.addresses.start);
+            let is_video = layout.memory.video_bank.contains(&claim.addresses.start);
             Region {
                 name: claim.name.into(),
                 owner: if is_video {
@@ -73,7 +73,7 @@ impl MemoryMap {
             .filter(|region| region.size > 0)
             .collect();
         regions.sort_by_key(|region| region.start);
-        let mut free = Space::new(&RAM);
+        let mut free = Space::new(&layout.memory.ram());
         for region in &regions {
             free.remove(&region.addresses());
         }

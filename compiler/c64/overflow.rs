@@ -2,26 +2,27 @@
 
 use std::cmp::Reverse;
 
-use super::layout::{LOADABLE, RAM, Request};
+use super::Memory;
+use super::layout::Request;
 use super::space::Space;
 use crate::asm::Kind;
 use crate::source::Diagnostic;
 
-const OPENING: &str = "the program is too large";
 const PARTS_NAMED: usize = 5;
 
-pub fn is_too_large(error: &Diagnostic) -> bool {
-    error.message.starts_with(OPENING)
-}
-
 /// `unplaced` are the requests that found no room in what is `free`.
-pub fn report(requests: &[Request], unplaced: &[usize], free: &Space) -> Diagnostic {
+pub fn report(
+    memory: &Memory,
+    requests: &[Request],
+    unplaced: &[usize],
+    free: &Space,
+) -> Diagnostic {
     let unplaced: Vec<&Request> = unplaced.iter().map(|&index| &requests[index]).collect();
     let kinds = || unplaced.iter().map(|request| request.section.kind);
     let zones = if kinds().any(Kind::is_loaded) {
-        &[LOADABLE][..]
+        std::slice::from_ref(&memory.loadable)
     } else {
-        &RAM
+        &memory.ram()
     };
     let usable = match kinds().all(|kind| kind == Kind::Zeroed) {
         true => &free.whole_pages(),
@@ -35,8 +36,11 @@ pub fn report(requests: &[Request], unplaced: &[usize], free: &Space) -> Diagnos
     let past_gap = largest.map_or(0, |largest| largest.size.saturating_sub(widest));
     let past_total = missing.saturating_sub(gaps.iter().sum());
 
-    let message = format!("{OPENING} by {} bytes", past_total.max(past_gap).max(1));
-    let origin = largest.and_then(|largest| largest.section.origin_at(0));
+    let message = format!(
+        "the program is too large by {} bytes",
+        past_total.max(past_gap).max(1)
+    );
+    let origin = largest.and_then(|largest| largest.section.first_origin());
     let mut error = Diagnostic::error(origin, message);
     if let Some(Request { section, size, .. }) = largest.filter(|_| past_gap > past_total) {
         let name = &section.name;

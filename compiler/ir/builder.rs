@@ -11,6 +11,7 @@ use super::{
     FunctionId, Object, ObjectData, Op, Program, Symbol, Value, Variable, VariableData, Width,
     partition,
 };
+use crate::abi::RoutineId;
 use crate::source::Span;
 
 pub struct Builder {
@@ -188,13 +189,12 @@ impl Builder {
     /// The arguments and `result` must have the widths that the routine's header gives.
     pub fn call_runtime(
         &mut self,
-        name: &str,
+        routine: RoutineId,
         args: &[Value],
         result: Option<Width>,
-        pure: bool,
     ) -> Option<Value> {
-        let name = self.program.name(name);
-        let call = self.add(Op::Runtime { name, pure }, args, result.unwrap_or_default());
+        let op = self.program.call_of(routine);
+        let call = self.add(op, args, result.unwrap_or_default());
         result.map(|_| call)
     }
 

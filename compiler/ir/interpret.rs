@@ -200,8 +200,10 @@ impl Interpreter<'_> {
                 self.poked.insert(address, byte);
                 self.run.events.push(Event::Poke { address, byte });
             }
-            Op::Runtime { name, pure: true } => return scramble((name, args)),
-            Op::Runtime { name, pure: false } => {
+            Op::Runtime {
+                label, pure: true, ..
+            } => return scramble((label, args)),
+            Op::Runtime { label: name, .. } => {
                 self.run.events.push(Event::Runtime { name, args });
                 return scramble(self.run.events.len());
             }

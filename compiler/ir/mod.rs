@@ -16,6 +16,7 @@ mod verify;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
+use crate::abi::RoutineId;
 use crate::source::Span;
 pub use builder::Builder;
 pub use cfg::Cfg;
@@ -126,6 +127,15 @@ pub struct Assembly {
 }
 
 impl Program {
+    pub fn call_of(&mut self, routine: RoutineId) -> Op {
+        let (label, pure) = (self.name(routine.name()), routine.signature().pure);
+        Op::Runtime {
+            routine,
+            label,
+            pure,
+        }
+    }
+
     pub fn name(&mut self, text: &str) -> Name {
         let known = self.names.iter().find(|(_, name)| *name == text);
         match known {

@@ -1,6 +1,7 @@
 //! The operations, and what they compute.
 
 use super::{AssemblyId, Datum, FunctionId, Name, Object, Variable};
+use crate::abi::RoutineId;
 
 /// Values have a width but no sign; the operations have signs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -212,7 +213,8 @@ pub enum Op {
     /// Calls a routine of the runtime, which may use pinned objects but no other part of the
     /// program. The result of a pure one depends on its arguments alone.
     Runtime {
-        name: Name,
+        routine: RoutineId,
+        label: Name,
         pure: bool,
     },
     Assembly(AssemblyId),

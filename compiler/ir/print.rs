@@ -99,7 +99,7 @@ impl Program {
             Op::Load(access) => return format!("load {}", self.access_text(access)),
             Op::Store(access) => return format!("store {}", self.access_text(access)),
             Op::Call(callee) => return format!("call {}", self.function_text(callee)),
-            Op::Runtime { name, .. } => return format!("runtime {}", self.names[name]),
+            Op::Runtime { routine, .. } => return format!("runtime {}", routine.name()),
             Op::Assembly(id) => return id.to_string(),
             Op::Byte(ByteOp::Result(byte)) => return format!("result{byte}"),
             Op::Read { address, .. } => return format!("read {}", self.address_text(address)),

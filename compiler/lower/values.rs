@@ -73,13 +73,13 @@ impl Lowering<'_> {
     }
 
     pub(super) fn call_runtime(&mut self, call: &RuntimeCall) -> Option<Value> {
-        let (name, routine) = (call.routine.name(), call.routine.signature());
+        let routine = call.routine.signature();
         let arguments = call.arguments.iter().zip(&routine.inputs);
         let arguments: Vec<_> = arguments
             .map(|(argument, bytes)| self.resized(argument, width_of(bytes.len())))
             .collect();
         let result = routine.outputs.first().map(|bytes| width_of(bytes.len()));
-        self.ir.call_runtime(name, &arguments, result, routine.pure)
+        self.ir.call_runtime(call.routine, &arguments, result)
     }
 }
 

@@ -13,16 +13,16 @@ use std::collections::BTreeSet;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use crate::asm::Section;
 use crate::ir::{Address, Block, Datum, ExitKind, FunctionId, Program, Symbol};
 use crate::opt::analysis::{Effects, Liveness};
 use crate::opt::{Optimisation, PassManager};
-use crate::source::{Observer, SourceMap};
+use crate::source::Observer;
 pub use bytes::{Facts, lower as lower_to_bytes};
 use cells::allocate::{self, Allocator, Places};
 use cells::steps::Steps;
 use cells::{coalesce, increments, leave_ssa, sequence_copies, spill, thread_jumps};
 use emit::block_order;
+pub use emit::emit;
 use select::instruction::{Addressing, Instruction, Register, RegisterSet};
 use select::{peephole, redundant};
 
@@ -199,7 +199,7 @@ impl Lowered {
             _ => None,
         });
         named
-            .chain(self.facts.flags.iter().copied())
+            .chain(self.facts.flags.iter().map(|flag| flag.name()))
             .map(str::to_owned)
             .collect()
     }
@@ -207,9 +207,5 @@ impl Lowered {
     /// The constant addresses that the program reads or writes.
     pub fn fixed_addresses(&self) -> BTreeSet<u16> {
         self.facts.fixed_addresses.clone()
-    }
-
-    pub fn emit(&self, free_zero_page: &[u8], sources: &SourceMap) -> Vec<Section> {
-        emit::emit(self, free_zero_page, sources)
     }
 }

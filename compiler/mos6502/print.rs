@@ -47,7 +47,7 @@ impl Listing<'_> {
             Action::RotateLeft(carry) => format!("rol.{:?}", carry.input).to_lowercase(),
             Action::RotateRight(carry) => format!("ror.{:?}", carry.input).to_lowercase(),
             Action::Count { down } => if *down { "dec" } else { "inc" }.into(),
-            Action::Runtime { name, .. } => format!("runtime {}", self.0.names[*name]),
+            Action::Runtime { routine, .. } => format!("runtime {}", routine.name()),
             Action::Call { callee, .. } => self.0.op_text(Op::Call(*callee)),
             other => format!("{other:?}").to_lowercase(),
         };
@@ -60,8 +60,8 @@ impl Listing<'_> {
     fn instruction(&self, instruction: &Instruction) -> String {
         let operand = match (instruction.operation, instruction.mode) {
             (Operation::Skip { count, .. }, _) => format!("over {count}"),
-            (Operation::CarryIs(set), _) => return format!("; carry is {}", u8::from(set)),
-            (Operation::Assembly(id), _) => return id.to_string(),
+            (Operation::CarryIs(set), _) => format!("; carry is {}", u8::from(set)),
+            (Operation::Assembly(id), _) => id.to_string(),
             (_, Addressing::Implied) => String::new(),
             (_, Addressing::Immediate(datum)) => {
                 format!("#{}", self.0.op_text(Op::AddressByte(datum)))
@@ -73,7 +73,10 @@ impl Listing<'_> {
             }
             (_, Addressing::IndirectY { high, .. }) => format!("({}),Y", self.cell(high)),
         };
-        format!("{} {operand}", instruction.operation.text())
+        match instruction.operation.mnemonic() {
+            Some(mnemonic) => format!("{mnemonic} {operand}"),
+            None => operand,
+        }
     }
 }
 

@@ -96,12 +96,12 @@ impl Linker<'_> {
                     self.sections.push(section_for(unit, Kind::Code));
                     self.sections.len() - 1
                 });
-                self.sections[index].text.push_str(&text);
+                self.sections[index].line(text);
                 self.open_code = resolved.falls_through.then_some(index);
             }
             Contents::Data => {
                 let mut section = section_for(unit, Kind::Data);
-                section.text = self.labelled_text(unit, resolved);
+                section.line(self.labelled_text(unit, resolved));
                 self.sections.push(section);
             }
             Contents::Variable(size) => {
@@ -112,7 +112,7 @@ impl Linker<'_> {
             Contents::Buffer(size) => self.add_buffer(unit, size)?,
             Contents::Equate => {
                 let text = self.text(unit, &resolved.lines);
-                self.equates.text.push_str(&text);
+                self.equates.line(text);
             }
             Contents::Claim { address, size } => {
                 let start = usize::from(self.number(address)?);
@@ -215,7 +215,9 @@ impl Linker<'_> {
             equates += &format!("{name} = ${:02X}\n", free[run]);
             free.drain(run..run + size);
         }
-        self.equates.text.insert_str(0, &equates);
+        let later = std::mem::take(&mut self.equates.lines);
+        self.equates.line(equates);
+        self.equates.lines.extend(later);
         Ok(free
             .into_iter()
             .filter_map(|cell| u8::try_from(cell).ok())

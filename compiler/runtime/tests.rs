@@ -69,11 +69,7 @@ const SAMPLE: &str = "
 
 fn sample_text(needs: &Needs) -> String {
     let runtime = link::link(&Catalogue::new(&[("sample.s", SAMPLE)]), needs).unwrap();
-    runtime
-        .sections
-        .iter()
-        .map(|section| section.text.as_str())
-        .collect()
+    runtime.sections.iter().map(ToString::to_string).collect()
 }
 
 #[test]

@@ -3,10 +3,9 @@
 use std::process::Command;
 
 use crate::asm::{Kind, Owner, Placement, Section};
-use crate::c64::{Image, build};
+use crate::c64::{Image, LinkError, MEMORY, build};
 use crate::emulator::Machine;
 use crate::runtime::{self, Needs};
-use crate::source::Diagnostic;
 
 fn section(name: &str, kind: Kind, text: &str) -> Section {
     let mut section = Section::new(name, kind, Owner::Program);
@@ -14,11 +13,12 @@ fn section(name: &str, kind: Kind, text: &str) -> Section {
     section
 }
 
-fn link(mut needs: Needs, sections: Vec<Section>) -> Result<Image, Vec<Diagnostic>> {
+fn link(mut needs: Needs, sections: Vec<Section>) -> Result<Image, LinkError> {
     for section in &sections {
-        needs.add_inline_assembly(&section.text);
+        needs.add_inline_assembly(&section.to_string());
     }
     build(
+        &MEMORY,
         runtime::link(&needs).map_err(|error| vec![error])?,
         sections,
     )
@@ -37,7 +37,7 @@ fn memory<'m>(machine: &'m Machine, image: &Image, name: &str, size: usize) -> &
 }
 
 /// Data of 3,000 bytes in each of `count` sections, beside a bitmap and other awkward parts.
-fn crowded(count: u8) -> Result<Image, Vec<Diagnostic>> {
+fn crowded(count: u8) -> Result<Image, LinkError> {
     let mut sections = vec![
         section("main", Kind::Code, "lda bitmap\n lda bitmap_colours\n rts"),
         section("array", Kind::Zeroed, ".res 1500"),
@@ -99,7 +99,9 @@ fn a_far_section_does_not_pad_the_file_and_a_pool_grows() {
 
 #[test]
 fn too_large_says_by_how_much_and_names_the_parts() {
-    let error = &crowded(20).unwrap_err()[0];
+    let Err(LinkError::TooLarge(error)) = crowded(20) else {
+        panic!("it should be too large")
+    };
     assert!(error.message.starts_with("the program is too large by "));
     assert!(error.notes.concat().contains("3000 bytes: part1"));
 }
@@ -181,6 +183,6 @@ fn ca65_agrees_on_every_instruction() {
         }
     }
     main.line("ahead = 9");
-    assert!(main.text.lines().count() > 151);
+    assert!(main.lines.len() > 151);
     assert_ca65_agrees(&link(Needs::default(), vec![main]).unwrap());
 }

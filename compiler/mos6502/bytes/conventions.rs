@@ -4,34 +4,9 @@ use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
 
 use super::schedule::runtime_places;
-use crate::abi::{self, Place};
+use crate::abi::Place;
 use crate::ir::{Address, ByteOp, Name, Op, Program, Symbol, Value, Width};
-use crate::mos6502::select::instruction::{Register, RegisterSet};
-
-pub struct Convention {
-    pub inputs: Vec<Place>,
-    pub outputs: Vec<Place>,
-    pub clobbers: RegisterSet,
-}
-
-impl Convention {
-    /// A name that the runtime lacks is a label of inline assembly, which takes nothing and may change all.
-    pub fn of(name: &str) -> Self {
-        let Some(routine) = abi::routine(name) else {
-            return Self {
-                inputs: Vec::new(),
-                outputs: Vec::new(),
-                clobbers: RegisterSet::ALL,
-            };
-        };
-        let changed = [routine.clobbers.a, routine.clobbers.x, routine.clobbers.y];
-        Self {
-            inputs: routine.inputs.concat(),
-            outputs: routine.outputs.concat(),
-            clobbers: changed.into(),
-        }
-    }
-}
+use crate::mos6502::select::instruction::Register;
 
 pub fn register_of(place: Place) -> Option<Register> {
     match place {
@@ -66,10 +41,10 @@ pub fn run(program: &mut Program) {
                     continue;
                 }
                 function.blocks[block].body.append(&mut reads);
-                if let Op::Runtime { name, .. } = instruction.op {
-                    let convention = Convention::of(&program.names[name]);
+                if let Op::Runtime { routine, .. } = instruction.op {
+                    let signature = routine.signature();
                     let mut in_registers = SmallVec::new();
-                    for (&place, &arg) in convention.inputs.iter().zip(&instruction.args) {
+                    for (&place, &arg) in signature.inputs.iter().flatten().zip(&instruction.args) {
                         if let Place::Memory(text) = place {
                             let write = Op::Write {
                                 address: address_of(&mut program.names, text),
@@ -87,7 +62,7 @@ pub fn run(program: &mut Program) {
                         }
                     }
                     function.values[value].args = in_registers;
-                    outputs = convention.outputs;
+                    outputs = signature.outputs.concat();
                 }
                 function.blocks[block].body.push(value);
             }

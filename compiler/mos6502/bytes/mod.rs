@@ -13,6 +13,7 @@ mod sum;
 
 use std::collections::BTreeSet;
 
+use crate::abi;
 use crate::ir::Function;
 use crate::opt::analysis::{Effects, Liveness, Ranges, estimate_frequencies};
 use crate::opt::{self, Optimisation, PassManager};
@@ -22,7 +23,7 @@ pub struct Facts {
     pub effects: Effects,
     pub liveness: Liveness,
     /// The runtime's flags that the code asks for.
-    pub flags: Vec<&'static str>,
+    pub flags: Vec<abi::Symbol>,
     /// The constant addresses that the program reads or writes.
     pub fixed_addresses: BTreeSet<u16>,
 }

@@ -5,12 +5,13 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::steps::{Action, Carry, CarryIn, Cell, Operand, Role, Source, Step, Steps};
+use crate::abi::Clobbers;
 use crate::ir::{
     Address, Block, ByteOp, Cfg, Condition, Datum, ExitKind, Function, FunctionId, Op, Value,
     Variable,
 };
 use crate::mos6502::Context;
-use crate::mos6502::bytes::conventions::{Convention, register_of};
+use crate::mos6502::bytes::conventions::register_of;
 use crate::opt::Optimisation;
 use crate::opt::analysis::{HOT, edge_frequency};
 use crate::source::Span;
@@ -353,43 +354,30 @@ impl Translator<'_> {
                 let inputs = [self.operand(args[3]), self.indirect(value)];
                 self.add(Action::Store, [], inputs);
             }
-            Op::Runtime { name, .. } => {
-                let convention = Convention::of(&self.context.program.names[name]);
-                let inputs = convention
-                    .inputs
-                    .into_iter()
-                    .filter_map(register_of)
-                    .collect();
-                let operands: Vec<Operand> = args.iter().map(|&arg| self.operand(arg)).collect();
-                self.add(
-                    Action::Runtime {
-                        name,
-                        inputs,
-                        outputs: Default::default(),
-                        clobbers: convention.clobbers,
-                    },
-                    [],
-                    operands,
-                );
+            Op::Runtime { routine, label, .. } => {
+                let inputs: Vec<Operand> = args.iter().map(|&arg| self.operand(arg)).collect();
+                let signature = routine.signature();
+                let places = signature.inputs.iter().flatten().copied();
+                let Clobbers { a, x, y } = signature.clobbers;
+                let action = Action::Runtime {
+                    routine,
+                    label,
+                    inputs: places.filter_map(register_of).collect(),
+                    outputs: Default::default(),
+                    clobbers: [a, x, y].into(),
+                };
+                self.add(action, [], inputs);
             }
             Op::Byte(ByteOp::Result(position)) => {
                 let cell = self.cell(value);
-                if let Some(Step {
-                    action:
-                        Action::Runtime {
-                            name,
-                            outputs: registers,
-                            ..
-                        },
-                    outputs,
-                    ..
-                }) = self.steps.last_mut()
+                if let Some(call) = self.steps.last_mut()
+                    && let Action::Runtime {
+                        routine, outputs, ..
+                    } = &mut call.action
                 {
-                    registers.extend(register_of(
-                        Convention::of(&self.context.program.names[*name]).outputs
-                            [usize::from(position)],
-                    ));
-                    outputs.push(cell);
+                    let places = routine.signature().outputs.concat();
+                    outputs.extend(register_of(places[usize::from(position)]));
+                    call.outputs.push(cell);
                 }
             }
             Op::Call(callee) => self.call(callee),

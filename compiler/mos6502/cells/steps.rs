@@ -7,6 +7,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::interference::CellUser;
+use crate::abi::RoutineId;
 use crate::ir::{Address, AssemblyId, Binary, Block, Datum, Function, FunctionId, Name, Variable};
 use crate::mos6502::select::instruction::{Register, RegisterSet};
 use crate::source::Span;
@@ -91,7 +92,8 @@ pub enum Action {
         quick: bool,
     },
     Runtime {
-        name: Name,
+        routine: RoutineId,
+        label: Name,
         inputs: SmallVec<[Register; 3]>,
         outputs: SmallVec<[Register; 3]>,
         clobbers: RegisterSet,

@@ -1,10 +1,11 @@
-//! The labels of the assembly text: readable, and distinct from each other and from everyone else's.
+//! The labels of the program: readable, and distinct from each other and from everyone else's.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::abi;
+use crate::asm::{self, Constant};
 use crate::ir::{Address, Datum, FunctionId, Object, Program, Symbol};
-use crate::{abi, asm};
 
 pub struct Names<'a> {
     program: &'a Program,
@@ -73,35 +74,24 @@ impl<'a> Names<'a> {
     }
 
     /// An address as a value, where a function stands for the way in from outside.
-    pub fn address(&mut self, Address { symbol, offset }: Address) -> String {
+    pub fn address(&mut self, Address { symbol, offset }: Address) -> Constant {
         let label = match symbol {
-            Symbol::Absolute => return format!("${:04X}", offset as u16),
+            Symbol::Absolute => return usize::from(offset as u16).into(),
             Symbol::Object(object) => self.object(object),
             Symbol::Function(id) => self.wrappers[id]
-                .clone()
-                .unwrap_or_else(|| self.functions[id].clone()),
+                .as_ref()
+                .unwrap_or(&self.functions[id])
+                .clone(),
             Symbol::Name(name) => self.program.names[name].clone(),
         };
-        match offset {
-            0 => label,
-            // Far from its symbol, an address may wrap around the end of memory.
-            -256..=256 => format!("{label}{offset:+}"),
-            _ => format!("$FFFF&({label}{offset:+})"),
-        }
+        Constant::label(label).plus(offset)
     }
 
-    pub fn datum(&mut self, datum: Datum) -> String {
-        let (half, address) = match datum {
-            Datum::Byte(byte @ 0..10) => return byte.to_string(),
-            Datum::Byte(byte) => return format!("${byte:02X}"),
-            Datum::Low(address) => ('<', address),
-            Datum::High(address) => ('>', address),
-        };
-        let text = self.address(address);
-        if address.offset == 0 {
-            format!("{half}{text}")
-        } else {
-            format!("{half}({text})")
+    pub fn datum(&mut self, datum: Datum) -> Constant {
+        match datum {
+            Datum::Byte(byte) => usize::from(byte).into(),
+            Datum::Low(address) => self.address(address).low(),
+            Datum::High(address) => self.address(address).high(),
         }
     }
 }

@@ -1,5 +1,6 @@
-//! 6502 instructions, with cells and symbols as their operands.
+//! Instructions as selection sees them: by what they do to registers, and with cells as operands.
 
+use crate::asm::{AddressingMode, Mnemonic};
 use crate::ir::{Address, AssemblyId, Datum};
 use crate::mos6502::cells::interference::CellUser;
 use crate::mos6502::cells::steps::Cell;
@@ -78,16 +79,16 @@ impl ConditionCode {
         }
     }
 
-    pub fn mnemonic(self) -> &'static str {
+    pub fn mnemonic(self) -> Mnemonic {
         match self {
-            Self::Zero(true) => "beq",
-            Self::Zero(false) => "bne",
-            Self::Carry(true) => "bcs",
-            Self::Carry(false) => "bcc",
-            Self::Negative(true) => "bmi",
-            Self::Negative(false) => "bpl",
-            Self::Overflow(true) => "bvs",
-            Self::Overflow(false) => "bvc",
+            Self::Zero(true) => Mnemonic::Beq,
+            Self::Zero(false) => Mnemonic::Bne,
+            Self::Carry(true) => Mnemonic::Bcs,
+            Self::Carry(false) => Mnemonic::Bcc,
+            Self::Negative(true) => Mnemonic::Bmi,
+            Self::Negative(false) => Mnemonic::Bpl,
+            Self::Overflow(true) => Mnemonic::Bvs,
+            Self::Overflow(false) => Mnemonic::Bvc,
         }
     }
 }
@@ -152,39 +153,37 @@ pub struct Instruction {
 }
 
 impl Operation {
-    pub fn text(self) -> &'static str {
-        let of = |register: Register, names: [&'static str; 3]| names[register as usize];
-        match self {
-            Self::Load(register) => of(register, ["lda", "ldx", "ldy"]),
-            Self::Store(register) => of(register, ["sta", "stx", "sty"]),
-            Self::Compare(register) => of(register, ["cmp", "cpx", "cpy"]),
-            Self::Transfer {
-                from: Register::A,
-                to,
-            } => of(to, ["", "tax", "tay"]),
-            Self::Transfer { from, .. } => of(from, ["", "txa", "tya"]),
-            Self::Increment(register) => of(register.unwrap_or(Register::A), ["inc", "inx", "iny"]),
-            Self::Decrement(register) => of(register.unwrap_or(Register::A), ["dec", "dex", "dey"]),
-            Self::Adc => "adc",
-            Self::Sbc => "sbc",
-            Self::And => "and",
-            Self::Ora => "ora",
-            Self::Eor => "eor",
-            Self::Asl => "asl",
-            Self::Lsr => "lsr",
-            Self::Rol => "rol",
-            Self::Ror => "ror",
-            Self::SetCarry(true) => "sec",
-            Self::SetCarry(false) => "clc",
-            Self::Pha => "pha",
-            Self::Pla => "pla",
+    /// The one instruction that this is, if it is one.
+    pub fn mnemonic(self) -> Option<Mnemonic> {
+        use Mnemonic::*;
+        let of = |register: Register, choices: [Mnemonic; 3]| choices[register as usize];
+        Some(match self {
+            Self::Load(register) => of(register, [Lda, Ldx, Ldy]),
+            Self::Store(register) => of(register, [Sta, Stx, Sty]),
+            Self::Compare(register) => of(register, [Cmp, Cpx, Cpy]),
+            Self::Transfer { from, to } => of(from, [of(to, [Nop, Tax, Tay]), Txa, Tya]),
+            Self::Increment(register) => of(register.unwrap_or(Register::A), [Inc, Inx, Iny]),
+            Self::Decrement(register) => of(register.unwrap_or(Register::A), [Dec, Dex, Dey]),
+            Self::Adc => Adc,
+            Self::Sbc => Sbc,
+            Self::And => And,
+            Self::Ora => Ora,
+            Self::Eor => Eor,
+            Self::Asl => Asl,
+            Self::Lsr => Lsr,
+            Self::Rol => Rol,
+            Self::Ror => Ror,
+            Self::SetCarry(true) => Sec,
+            Self::SetCarry(false) => Clc,
+            Self::Pha => Pha,
+            Self::Pla => Pla,
             Self::Skip { when, .. } => when.mnemonic(),
-            Self::Jsr { .. } => "jsr",
-            Self::Assembly(_) | Self::CarryIs(_) => "",
-        }
+            Self::Jsr { .. } => Jsr,
+            Self::Assembly(_) | Self::CarryIs(_) => return None,
+        })
     }
 
-    pub fn is_shift(self) -> bool {
+    fn is_shift(self) -> bool {
         matches!(self, Self::Asl | Self::Lsr | Self::Rol | Self::Ror)
     }
 
@@ -197,20 +196,23 @@ impl Operation {
     pub fn cost(self, mode: Addressing) -> (u32, u32) {
         let is_store = u32::from(matches!(self, Self::Store(_)));
         let rewriting = 2 * u32::from(self.modifies());
-        match (self, mode) {
-            (Self::CarryIs(_), _) => (0, 0),
-            (Self::Pha, _) => (3, 1),
-            (Self::Pla, _) => (4, 1),
+        let (cycles, encoding) = match (self, mode) {
+            (Self::CarryIs(_), _) => return (0, 0),
+            (Self::Pha, _) => (3, AddressingMode::Implied),
+            (Self::Pla, _) => (4, AddressingMode::Implied),
             // Each is made to skip what is seldom needed, but the instructions are charged in full.
-            (Self::Skip { .. }, _) => (0, 2),
-            (Self::Jsr { .. }, _) => (6, 3),
-            (_, Addressing::Implied) => (2, 1),
-            (_, Addressing::Immediate(_)) => (2, 2),
-            (_, Addressing::Cell(_)) => (3 + rewriting, 2),
-            (_, Addressing::Absolute(_)) => (4 + rewriting, 3),
-            (_, Addressing::Indexed(..)) => (4 + is_store + rewriting * 3 / 2, 3),
-            (_, Addressing::IndirectY { .. }) => (5 + is_store, 2),
-        }
+            (Self::Skip { .. }, _) => (0, AddressingMode::Relative),
+            (Self::Jsr { .. }, _) => (6, AddressingMode::Absolute),
+            (_, Addressing::Implied) => (2, AddressingMode::Implied),
+            (_, Addressing::Immediate(_)) => (2, AddressingMode::Immediate),
+            (_, Addressing::Cell(_)) => (3 + rewriting, AddressingMode::ZeroPage),
+            (_, Addressing::Absolute(_)) => (4 + rewriting, AddressingMode::Absolute),
+            (_, Addressing::Indexed(..)) => {
+                (4 + is_store + rewriting * 3 / 2, AddressingMode::AbsoluteX)
+            }
+            (_, Addressing::IndirectY { .. }) => (5 + is_store, AddressingMode::IndirectY),
+        };
+        (cycles, encoding.size() as u32)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Quotients and remainders, by the narrowest routine that will do.
 
 use super::{Bytes, Number, Splitter};
+use crate::abi::{Routine, routine, symbol};
 use crate::ir::{Binary, Value, Width};
 use crate::opt::analysis::Interval;
 
@@ -34,7 +35,7 @@ impl Splitter<'_> {
                 return self.halve_toward_zero(dividend, by);
             }
         }
-        self.want_if_hot("fast_division");
+        self.want_if_hot(symbol::FAST_DIVISION);
         if op == Binary::DivSigned {
             self.divide_signed(dividend, divisor, range)
         } else {
@@ -72,10 +73,10 @@ impl Splitter<'_> {
             size(dividend).max(size(divisor))
         };
         let (routine, long, short) = match longest {
-            1 => ("divide_8", 1, 1),
-            2 if size(divisor) == 1 && !may_be_zero => ("divide_16_by_8", 2, 1),
-            2 => ("divide_16", 2, 2),
-            _ => ("divide_32", 4, 4),
+            1 => (routine::DIVIDE_8, 1, 1),
+            2 if size(divisor) == 1 && !may_be_zero => (routine::DIVIDE_16_BY_8, 2, 1),
+            2 => (routine::DIVIDE_16, 2, 2),
+            _ => (routine::DIVIDE_32, 4, 4),
         };
         let results = self.call_once(routine, &dividend.bytes[..long], &divisor.bytes[..short]);
         let mut bytes: Bytes = if remainder {
@@ -90,8 +91,8 @@ impl Splitter<'_> {
     fn divide_signed(&mut self, dividend: &Number, divisor: &Number, range: Interval) -> Bytes {
         let all = [dividend.range, divisor.range, range];
         let (routine, width) = match all.iter().all(|range| range.significant_bytes(true) <= 2) {
-            true => ("divide_16_signed", Width::Word),
-            false => ("divide_32_signed", Width::Long),
+            true => (routine::DIVIDE_16_SIGNED, Width::Word),
+            false => (routine::DIVIDE_32_SIGNED, Width::Long),
         };
         let (dividend, divisor) = (
             self.resize(dividend, width, true),
@@ -110,15 +111,15 @@ impl Splitter<'_> {
     }
 
     /// One call serves both a quotient and a remainder.
-    fn call_once(&mut self, routine: &str, dividend: &[Value], divisor: &[Value]) -> Bytes {
+    fn call_once(&mut self, routine: Routine<2>, dividend: &[Value], divisor: &[Value]) -> Bytes {
         let key = (
-            self.program.name(routine),
+            routine.id(),
             dividend.iter().chain(divisor).copied().collect::<Bytes>(),
         );
         match self.divisions.get(&key) {
             Some((block, results)) if *block == self.origin => results.clone(),
             _ => {
-                let results = self.call(key.0, &key.1, true);
+                let results = self.call(key.0, &key.1);
                 self.divisions.insert(key, (self.origin, results.clone()));
                 results
             }

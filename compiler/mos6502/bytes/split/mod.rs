@@ -12,9 +12,9 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::abi;
+use crate::abi::{self, RoutineId};
 use crate::ir::{
-    Address, Binary, Block, ByteOp, Datum, Edge, Exit, ExitKind, Function, Level, Name, Object, Op,
+    Address, Binary, Block, ByteOp, Datum, Edge, Exit, ExitKind, Function, Level, Object, Op,
     Program, Symbol, Value, Variable, VariableData, Width,
 };
 use crate::opt::Optimisation;
@@ -31,7 +31,7 @@ struct Number {
 }
 
 /// Returns the runtime's flags that hot code asks for.
-pub fn run(program: &mut Program, ranges: &Ranges, goal: Optimisation) -> Vec<&'static str> {
+pub fn run(program: &mut Program, ranges: &Ranges, goal: Optimisation) -> Vec<abi::Symbol> {
     let mut shared = Shared {
         goal,
         first_bytes: SecondaryMap::new(),
@@ -80,7 +80,7 @@ struct Shared {
     goal: Optimisation,
     first_bytes: SecondaryMap<Variable, Variable>,
     tables: FxHashMap<Vec<u8>, Object>,
-    flags: Vec<&'static str>,
+    flags: Vec<abi::Symbol>,
 }
 
 struct Splitter<'a> {
@@ -92,7 +92,7 @@ struct Splitter<'a> {
     function: Function,
     bytes: SecondaryMap<Value, Bytes>,
     /// Calls that gave a quotient and a remainder, and the wide block of each.
-    divisions: FxHashMap<(Name, Bytes), (Block, Bytes)>,
+    divisions: FxHashMap<(RoutineId, Bytes), (Block, Bytes)>,
     /// The wide block being split, and the block being filled.
     origin: Block,
     block: Block,
@@ -202,17 +202,17 @@ impl Splitter<'_> {
     }
 
     /// Calls a routine of the runtime, and gives the bytes of all its results.
-    fn call(&mut self, name: Name, args: &[Value], pure: bool) -> Bytes {
-        let call = self.emit(Op::Runtime { name, pure }, args);
-        let outputs = abi::routine(&self.program.names[name])
-            .map_or(0, |routine| routine.outputs.iter().flatten().count());
+    fn call(&mut self, routine: RoutineId, args: &[Value]) -> Bytes {
+        let op = self.program.call_of(routine);
+        let call = self.emit(op, args);
+        let outputs = routine.signature().outputs.iter().flatten().count();
         (0..outputs as u8)
             .map(|position| self.emit(Op::Byte(ByteOp::Result(position)), &[call]))
             .collect()
     }
 
     /// Asks for the runtime's faster and larger routines, if this place is hot.
-    fn want_if_hot(&mut self, flag: &'static str) {
+    fn want_if_hot(&mut self, flag: abi::Symbol) {
         if self.is_hot() && !self.shared.flags.contains(&flag) {
             self.shared.flags.push(flag);
         }
@@ -263,8 +263,8 @@ impl Splitter<'_> {
             op => {
                 let bytes: Bytes = args.iter().flat_map(|arg| &arg.bytes).copied().collect();
                 match op {
-                    Op::Runtime { name, pure } => self
-                        .call(name, &bytes, pure)
+                    Op::Runtime { routine, .. } => self
+                        .call(routine, &bytes)
                         .into_iter()
                         .take(width.bytes())
                         .collect(),

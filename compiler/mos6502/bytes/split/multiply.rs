@@ -2,6 +2,7 @@
 
 use super::arithmetic::pass_cost;
 use super::{Bytes, Number, Splitter};
+use crate::abi::{routine, symbol};
 use crate::ir::{Address, ObjectData, Op, Symbol, Value, Width};
 use crate::opt::analysis::Interval;
 
@@ -103,22 +104,23 @@ impl Splitter<'_> {
         };
         let both_signed_words = size(left, true) <= 2 && size(right, true) <= 2;
         let (routine, long_bytes, short_bytes) = match (size(long, false), size(short, false)) {
-            (1, _) => ("multiply_8", 1, 1),
-            (2, 1) => ("multiply_16_by_8", 2, 1),
-            _ if width == Width::Word => ("multiply_16_low", 2, 2),
-            _ if both_signed_words && left.bytes == right.bytes => ("square_16_signed", 2, 0),
-            (2, _) => ("multiply_16", 2, 2),
-            _ if both_signed_words => ("multiply_16_signed", 2, 2),
-            _ => ("multiply_32", 4, 4),
+            (1, _) => (routine::MULTIPLY_8.id(), 1, 1),
+            (2, 1) => (routine::MULTIPLY_16_BY_8.id(), 2, 1),
+            _ if width == Width::Word => (routine::MULTIPLY_16_LOW.id(), 2, 2),
+            _ if both_signed_words && left.bytes == right.bytes => {
+                (routine::SQUARE_16_SIGNED.id(), 2, 0)
+            }
+            (2, _) => (routine::MULTIPLY_16.id(), 2, 2),
+            _ if both_signed_words => (routine::MULTIPLY_16_SIGNED.id(), 2, 2),
+            _ => (routine::MULTIPLY_32.id(), 4, 4),
         };
-        self.want_if_hot("fast_multiplication");
+        self.want_if_hot(symbol::FAST_MULTIPLICATION);
         let args: Bytes = long.bytes[..long_bytes]
             .iter()
             .chain(&short.bytes[..short_bytes])
             .copied()
             .collect();
-        let name = self.program.name(routine);
-        let mut product = self.call(name, &args, true);
+        let mut product = self.call(routine, &args);
         product.resize(width.bytes(), self.byte(0));
         product
     }

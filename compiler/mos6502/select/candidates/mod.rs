@@ -95,16 +95,23 @@ impl Candidates<'_> {
             }
             Action::Dispatch { quick } => self.dispatch(path, *quick),
             Action::Runtime {
-                name,
+                label,
                 inputs,
                 outputs,
                 clobbers,
+                ..
             } => {
                 let jsr = Operation::Jsr {
                     inputs: inputs.iter().copied().collect(),
                     clobbers: *clobbers,
                 };
-                self.call_runtime(path, jsr, Address::of(Symbol::Name(*name)), inputs, outputs);
+                self.call_runtime(
+                    path,
+                    jsr,
+                    Address::of(Symbol::Name(*label)),
+                    inputs,
+                    outputs,
+                );
             }
             Action::Call { callee, .. } => {
                 let jsr = Operation::Jsr {
