@@ -178,7 +178,7 @@ impl<'p> Pipeline<'p> {
         if !self.has_errors() {
             for pass in expand::PASSES {
                 (pass.run)(&mut checked);
-self.observer.after(pass.name, &checked);
+                self.observer.after(pass.name, &checked);
             }
             return Some(checked);
         }

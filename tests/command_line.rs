@@ -111,6 +111,22 @@ fn a_level_and_a_file_type_share_one_option() {
 }
 
 #[test]
+fn an_unknown_pass_gets_the_list_of_those_that_run() {
+    let project = Project::new("PRINT 1");
+    let errors = project.ugb64("--emit after=folding game.bas").errors;
+    assert!(errors.contains("no pass called `folding`"), "{errors}");
+    assert!(
+        errors.contains(" fold, ") && errors.contains(" select, "),
+        "{errors}"
+    );
+    let errors = project.ugb64("-O0 --emit after=fold game.bas").errors;
+    assert!(
+        !errors.contains(" fold, ") && errors.contains(" select, "),
+        "{errors}"
+    );
+}
+
+#[test]
 fn shows_each_stage_the_map_help_and_completions() {
     let project = Project::new("DIM scores(500)\nINPUT n\nscores(n) = n: PRINT scores(3)");
     for (arguments, expected) in [

@@ -141,3 +141,19 @@ fn a_comparison_keeps_its_carry_when_a_byte_turns_out_to_be_zero() {
     let source = "DIM a AS BYTE, b AS BYTE\nPRINT a >= (b < 0); (b < 0) <= a";
     assert_eq!(screen(source), "-1-1");
 }
+
+#[test]
+fn a_short_branch_crosses_short_inline_assembly() {
+    let code = instructions("DO\nASM nop\nEXIT IF PEEK(2)\nLOOP");
+    assert!(code.contains(&"beq in_main".to_owned()), "{code:?}");
+}
+
+#[test]
+fn blocks_of_assembly_take_in_the_statements_between_their_lines() {
+    let add = "POKE $02A7,PEEK($02A7)+1\n";
+    let blocks = format!("ASM .repeat 3\n{add}ASM .endrepeat\nASM .if 0\n{add}ASM .endif\n");
+    assert_eq!(
+        screen(&format!("POKE $02A7,0\n{blocks}PRINT PEEK($02A7)")),
+        "3"
+    );
+}

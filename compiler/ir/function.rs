@@ -4,7 +4,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Block, Condition, Datum, FunctionId, Op, Value, Width};
+use super::{Block, ByteOp, Condition, Datum, FunctionId, Op, Value, Width};
 use crate::source::Span;
 
 /// How control may reach a function other than by a call that we can see.
@@ -326,6 +326,17 @@ impl Function {
         let mut counts = SecondaryMap::with_capacity(self.values.len());
         self.uses().for_each(|value| counts[value] += 1);
         counts
+    }
+
+    /// Whether something takes the carry that each value leaves.
+    pub fn used_carries(&self) -> SecondaryMap<Value, bool> {
+        let mut used = SecondaryMap::new();
+        for instruction in self.instructions() {
+            if instruction.op == Op::Byte(ByteOp::CarryOut) {
+                used[instruction.args[0]] = true;
+            }
+        }
+        used
     }
 
     /// The block that defines each value; constants count as defined in the first.

@@ -69,12 +69,8 @@ fn part_of(program: &Program, function: &Function, value: Value) -> Option<(Obje
         return None;
     };
     let stride = u32::from(program.objects[access.object].stride);
-    let part = function.as_constant(function.arg(value, 0)).map(|index| {
-        let element = index;
-        (
-            element * stride + u32::from(access.field),
-            function.width(value),
-        )
-    });
+    let index = function.as_constant(function.arg(value, 0));
+    let first = index.map(|index| index * stride + u32::from(access.field));
+    let part = first.map(|first| (first, function.width(value)));
     Some((access.object, part))
 }

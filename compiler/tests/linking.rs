@@ -134,7 +134,7 @@ fn addresses_that_the_program_names_are_left_alone() {
 }
 
 /// Whether cc65's tools make the same file from the image's assembly.
-pub(crate) fn assert_ca65_agrees(image: &Image) {
+fn assert_ca65_agrees(image: &Image) {
     if Command::new("ca65").arg("--version").output().is_err() {
         assert!(std::env::var_os("CI").is_none(), "CI needs ca65 and ld65");
         return eprintln!("skipped: ca65 and ld65 are not installed");

@@ -1,6 +1,6 @@
 //! Unit tests that need several layers.
 
-mod fuzz;
 mod interpreter;
-pub mod linking;
-mod slots;
+mod ir_reader;
+mod linking;
+mod passes;

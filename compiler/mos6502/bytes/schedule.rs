@@ -18,13 +18,7 @@ pub fn runtime_places() -> Object {
 
 pub fn run(function: &mut Function) {
     let uses = function.use_counts();
-    let mut carry_is_used: SecondaryMap<Value, bool> = SecondaryMap::new();
-    for instruction in function
-        .instructions()
-        .filter(|instruction| instruction.op == Op::Byte(ByteOp::CarryOut))
-    {
-        carry_is_used[instruction.args[0]] = true;
-    }
+    let carry_is_used = function.used_carries();
     let mut placed: SecondaryMap<Value, bool> = SecondaryMap::with_default(true);
     for block in Cfg::new(function).order {
         let body = std::mem::take(&mut function.blocks[block].body);

@@ -24,13 +24,7 @@ struct Counter {
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::new(function);
-    let mut carries: SecondaryMap<Value, bool> = SecondaryMap::new();
-    for instruction in function
-        .instructions()
-        .filter(|instruction| instruction.op == Op::Byte(ByteOp::CarryOut))
-    {
-        carries[instruction.args[0]] = true;
-    }
+    let carries = function.used_carries();
     let counters: Vec<Counter> = (0..cfg.loops.len())
         .filter_map(|index| find_counter(function, &cfg, index, &carries))
         .collect();

@@ -48,16 +48,12 @@ pub fn run(steps: &mut Steps, changed: &FixedBitSet) {
         leaders: steps.roles.keys().collect(),
         sizes: SecondaryMap::with_default(1),
     };
-    let gets: Vec<(Cell, Cell)> = steps
-        .of
-        .values()
-        .flatten()
-        .filter(|step| step.action == Action::Move)
-        .filter_map(|step| Some((step.output()?, step.inputs[0].cell()?)))
-        .collect();
     let mut source_of: SecondaryMap<Cell, Option<Cell>> = SecondaryMap::new();
-    gets.into_iter()
-        .for_each(|(to, from)| source_of[to] = Some(from));
+    for step in steps.of.values().flatten() {
+        if let (Action::Move, Some(to)) = (&step.action, step.output()) {
+            source_of[to] = step.inputs[0].cell().or(source_of[to]);
+        }
+    }
     for (_, one, other) in wishes {
         let (mut kept, mut gone) = (classes.leader(one), classes.leader(other));
         let rank = |cell: Cell| {

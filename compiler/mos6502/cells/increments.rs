@@ -12,14 +12,10 @@ pub fn run(steps: &mut Steps) {
         let mut live = liveness.after[block].clone();
         let mut output_lives_on = vec![false; list.len()];
         for (position, step) in list.iter().enumerate().rev() {
-            if let (Action::Store, Some(before)) = (&step.action, position.checked_sub(1)) {
-                output_lives_on[before] = list[before]
-                    .output()
-                    .is_some_and(|cell| live.contains(cell));
-            } else if let (Action::Add(_), Some(before)) = (&step.action, position.checked_sub(1)) {
-                output_lives_on[before] = list[before]
-                    .output()
-                    .is_some_and(|cell| live.contains(cell) && Some(cell) != step.output());
+            if let Some(before) = position.checked_sub(1) {
+                let lives_on = |cell| live.contains(cell) && Some(cell) != step.output();
+                output_lives_on[before] = matches!(step.action, Action::Store | Action::Add(_))
+                    && list[before].output().is_some_and(lives_on);
             }
             live.step_back(step);
         }

@@ -24,7 +24,7 @@ pub(in crate::mos6502) fn run(context: &Context<'_>, id: FunctionId) -> Steps {
         id,
         function: &graph,
         uses: graph.use_counts(),
-        carry_is_used: SecondaryMap::new(),
+        carry_is_used: graph.used_carries(),
         roles: PrimaryMap::new(),
         cells: SecondaryMap::new(),
         homes: Vec::new(),
@@ -106,10 +106,7 @@ impl Translator<'_> {
         for instruction in self.function.instructions() {
             match instruction.op {
                 Op::Get(variable) | Op::Set(variable) => variables.push(variable),
-                Op::Byte(ByteOp::CarryOut) => {
-                    self.carry_is_used[instruction.args[0]] = true;
-                    self.uses[instruction.args[0]] -= 1;
-                }
+                Op::Byte(ByteOp::CarryOut) => self.uses[instruction.args[0]] -= 1,
                 _ => {}
             }
         }

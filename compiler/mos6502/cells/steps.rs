@@ -206,6 +206,14 @@ impl Step {
         self.outputs.first().copied()
     }
 
+    /// The outputs that may stay as they were.
+    pub fn kept(&self) -> &[Cell] {
+        match self.action {
+            Action::Call { kept, .. } => &self.outputs[..kept],
+            _ => &[],
+        }
+    }
+
     pub fn rename(&mut self, new: &impl Fn(Cell) -> Cell) {
         self.outputs.iter_mut().for_each(|cell| *cell = new(*cell));
         self.inputs.iter_mut().for_each(|input| input.rename(new));
@@ -222,12 +230,7 @@ impl CellUser for Step {
     }
 
     fn replaces(&self) -> impl Iterator<Item = Cell> {
-        let kept = if let Action::Call { kept, .. } = self.action {
-            kept
-        } else {
-            0
-        };
-        self.writes().skip(kept)
+        self.writes().skip(self.kept().len())
     }
 
     fn copied_to(&self, output: usize) -> Option<Cell> {

@@ -24,12 +24,12 @@ pub fn reuse_constants(graph: &Function, code: &mut Code) {
 
 /// The registers that will be read, and whether the zero and negative flags will.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Needed {
+struct LiveRegisters {
     registers: RegisterSet,
     flags: bool,
 }
 
-impl Needed {
+impl LiveRegisters {
     fn before(self, instruction: &Instruction, always_runs: bool) -> Self {
         let written = if always_runs {
             instruction.registers_written()
@@ -65,7 +65,7 @@ fn always_runs(code: &[Instruction], position: usize) -> bool {
 }
 
 /// What is needed before each instruction, and lastly after them all.
-fn needed_throughout(code: &[Instruction], at_end: Needed) -> Vec<Needed> {
+fn needed_throughout(code: &[Instruction], at_end: LiveRegisters) -> Vec<LiveRegisters> {
     let mut needed = vec![at_end; code.len() + 1];
     for (position, instruction) in code.iter().enumerate().rev() {
         needed[position] = needed[position + 1].before(instruction, always_runs(code, position));
@@ -73,10 +73,10 @@ fn needed_throughout(code: &[Instruction], at_end: Needed) -> Vec<Needed> {
     needed
 }
 
-fn needed_after(graph: &Function, cfg: &Cfg, code: &Code) -> SecondaryMap<Block, Needed> {
+fn needed_after(graph: &Function, cfg: &Cfg, code: &Code) -> SecondaryMap<Block, LiveRegisters> {
     let (mut before, mut after) = (
-        SecondaryMap::<Block, Needed>::new(),
-        SecondaryMap::<Block, Needed>::new(),
+        SecondaryMap::<Block, LiveRegisters>::new(),
+        SecondaryMap::<Block, LiveRegisters>::new(),
     );
     let mut changed = true;
     let mut first_round = true;
@@ -88,7 +88,7 @@ fn needed_after(graph: &Function, cfg: &Cfg, code: &Code) -> SecondaryMap<Block,
             } else {
                 RegisterSet::NONE
             };
-            let needed = Needed {
+            let needed = LiveRegisters {
                 registers: exit
                     .edges
                     .iter()
@@ -158,7 +158,7 @@ impl Constants {
     }
 }
 
-fn reuse_in_block(code: &mut Vec<Instruction>, at_end: Needed) {
+fn reuse_in_block(code: &mut Vec<Instruction>, at_end: LiveRegisters) {
     let needed = needed_throughout(code, at_end);
     let mut constants = Constants::default();
     let mut kept = Vec::with_capacity(code.len());

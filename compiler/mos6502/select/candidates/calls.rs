@@ -3,7 +3,7 @@
 use super::super::paths::Path;
 use super::{Candidates, FREE};
 use crate::ir::Address;
-use crate::mos6502::cells::steps::{Action, Cell, Source};
+use crate::mos6502::cells::steps::{Cell, Source};
 use crate::mos6502::select::instruction::Register::{A, X};
 use crate::mos6502::select::instruction::{Addressing, Operation, Register, RegisterSet};
 
@@ -55,15 +55,9 @@ impl Candidates<'_> {
 
     /// Passes control to code that expects its variables in memory.
     pub(super) fn hand_over(&mut self, mut path: Path, call: Option<(Operation, Addressing)>) {
-        let kept = if let Action::Call { kept, .. } = self.step.action {
-            kept
-        } else {
-            0
-        };
         for register in Register::ALL {
             let is_shared = |cell: &Cell| {
-                self.step.inputs.contains(&(*cell).into())
-                    || self.step.outputs[..kept].contains(cell)
+                self.step.inputs.contains(&(*cell).into()) || self.step.kept().contains(cell)
             };
             if let Some(cell) = path.state.unsaved(register).filter(is_shared) {
                 self.trail.save(&mut path, cell);
