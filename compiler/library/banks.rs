@@ -44,7 +44,7 @@ pub const FORMS: &[Form] = &[
         copy,
     ),
     Form::statement(
-        "BANK [VARIABLES | TEMPORARY | CODE | DATA] [name:name] AT address [AS {VARIABLES | TEMPORARY | CODE | DATA}] [WITH path]",
+        "BANK [VARIABLES | TEMPORARY | CODE | DATA] [_name:name] AT address [AS {VARIABLES | TEMPORARY | CODE | DATA}] [WITH path]",
         "Has the bytes of a file at an address; without a file it is not needed, since the compiler places everything.",
         |cx, args| {
             let address = cx.constant(args, "address", 0..=0xFFFF)? as u16;

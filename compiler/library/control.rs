@@ -68,7 +68,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "CHECK label:label",
+        "CHECK _label:label",
         "Simons' BASIC's request to look its procedures up in advance, which a compiler always does.",
         |_, _| Ok(()),
     ),

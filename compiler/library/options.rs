@@ -98,7 +98,7 @@ pub const FORMS: &[Form] = &[
         |_, _| Ok(()),
     ),
     Form::statement(
-        "DEFINE STACK [SIZE | START] value",
+        "DEFINE STACK [SIZE | START] _value",
         "A setting for other processors; the 6502 has one fixed stack.",
         |_, _| Ok(()),
     ),

@@ -12,12 +12,12 @@ const MEMORY_SIZE: usize = 0x10000;
 
 pub const FORMS: &[Form] = &[
     Form::function(
-        "= LOAD(path [AS alias] [, address]) [BANKED [(bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}] [COMPRESSED]",
+        "= LOAD(path [AS alias] [, address]) [BANKED [(_bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}] [COMPRESSED]",
         "A buffer with the bytes of a file, which is read when compiling and may be given a fixed address.",
         load,
     ),
     Form::statement(
-        "LOAD path [AS alias], address [BANKED [(bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}] [COMPRESSED]",
+        "LOAD path [AS alias], address [BANKED [(_bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}] [COMPRESSED]",
         "Has the bytes of a file at an address when the program starts.",
         |cx, args| load(cx, args).map(drop),
     ),
@@ -57,7 +57,7 @@ pub const FORMS: &[Form] = &[
         file_size,
     ),
     Form::statement(
-        "DLOAD name [FROM offset] [TO address] [BANK bank] [SIZE size]",
+        "DLOAD name [FROM offset] [TO address] [BANK _bank] [SIZE size]",
         "Reads a file from disk, or a part of it, to an address or else to the one that the file starts with.",
         |cx, args| {
             if args.has("BANK") {
@@ -117,7 +117,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "DEFINE {CHAIN | PROGRAM NAME name:string}",
+        "DEFINE {CHAIN | PROGRAM NAME _name:string}",
         "Accepted and not needed: CHAIN can start any program, and on a disk the program is MAIN.",
         |_, _| Ok(()),
     ),

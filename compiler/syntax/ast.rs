@@ -408,6 +408,17 @@ impl Arguments {
         self.parts.iter().filter_map(move |part| part.expr_in(slot))
     }
 
+    /// Every word and slot, for a handler that takes them all one after another.
+    pub fn in_order(&self) -> &[Part] {
+        #[cfg(test)]
+        for part in &self.parts {
+            if let Part::Expr(slot, _) = part {
+                self.note_question(slot);
+            }
+        }
+        &self.parts
+    }
+
     /// The name in a `name` slot.
     pub fn name(&self, slot: &str) -> Option<&Name> {
         match &self.get(slot)?.kind {

@@ -9,10 +9,10 @@ use std::{env, fs};
 
 use fastrand::Rng;
 
-use crate::syntax::ast::{Expr, ExprKind, StatementKind};
-use crate::syntax::{Pattern, SlotKind, parse, tokens, type_names};
 use crate::editor::Document;
 use crate::library::{DIALECT, FORMS};
+use crate::syntax::ast::{Expr, ExprKind, StatementKind};
+use crate::syntax::{Pattern, SlotKind, parse, tokens, type_names};
 use crate::{MemoryFiles, Options, SourceMap};
 
 const FRAGMENTS: &[&str] = &[

@@ -1,6 +1,8 @@
 //! Unit tests that need several layers.
 
+mod fuzz;
 mod interpreter;
 mod ir_reader;
 mod linking;
 mod passes;
+mod slots;

@@ -12,25 +12,56 @@ use crate::syntax::ast::take_questions;
 use crate::syntax::{Pattern, SlotKind};
 use crate::{MemoryFiles, Options, pipeline};
 
-const MOST_TRIES: usize = 4000;
+const MOST_FAILURES: usize = 1500;
+const MOST_SUCCESSES: usize = 40;
 
-/// A thing of each kind, for operands to name.
-const THINGS: &str = r#"
-DIM n AS BYTE, row(4), s$
-pic = NEW IMAGE(8, 8): atlas = NEW ATLAS(2, 8, 8): man = SPRITE(pic): font = NEW TILESET
-map = LOAD TILEMAP("room.tmx"): set = LOAD TILESET("yard.tsx"): v = CREATE VECTOR(1, 2)
-route = CREATE PATH(0, 0, 9, 9): BLIT mix AS (SOURCE)
-ANIMATION walk WITH atlas USING man: MOVEMENT go LEFT WITH atlas USING man
-PROCEDURE work: END PROC
-PARALLEL PROCEDURE job: END PROC
-here:
-"#;
+/// A thing of each kind, with what defines it where an operand names it.
+const THINGS: &[(&str, &str)] = &[
+    ("n", "DIM n AS BYTE"),
+    ("row", "DIM row(4)"),
+    ("s$", "DIM s$"),
+    ("pic", "pic = NEW IMAGE(8, 8)"),
+    ("atlas", "atlas = NEW ATLAS(2, 8, 8)"),
+    ("man", "film = NEW ATLAS(2, 8, 8): man = SPRITE(film)"),
+    ("man", "ANIMATION LOOP walk WITH film USING man"),
+    ("man", "MOVEMENT go TO POSITION WITH film USING man"),
+    ("font", "font = NEW TILESET"),
+    ("map", "map = LOAD TILEMAP(\"room.tmx\")"),
+    ("set", "set = LOAD TILESET(\"yard.tsx\")"),
+    ("v", "v = CREATE VECTOR(1, 2)"),
+    ("route", "route = CREATE PATH(0, 0, 9, 9)"),
+    ("mix", "BLIT mix AS (SOURCE)"),
+    ("work", "PROCEDURE work: END PROC"),
+    ("job", "PARALLEL PROCEDURE job: END PROC"),
+    ("here", "here:"),
+];
 
 const VALUES: &[&str] = &[
-    "1", "1", "8", "0", "100", "n", "row", "s$", "pic", "atlas", "man", "font", "map", "set", "v",
-    "route", "mix", "\"a.png\"", "\"room.tmx\"", "\"yard.tsx\"", "\"a.mid\"",
+    "1",
+    "1",
+    "8",
+    "0",
+    "100",
+    "n",
+    "row",
+    "s$",
+    "pic",
+    "atlas",
+    "man",
+    "font",
+    "map",
+    "set",
+    "v",
+    "route",
+    "mix",
+    "\"a.png\"",
+    "\"room.tmx\"",
+    "\"yard.tsx\"",
+    "\"a.mid\"",
 ];
-const NAMES: &[&str] = &["n", "s$", "row", "pic", "man", "walk", "go", "mix", "work", "job", "here", "fresh"];
+const NAMES: &[&str] = &[
+    "n", "s$", "row", "pic", "man", "walk", "go", "mix", "work", "job", "map", "here", "fresh",
+];
 const SURROUNDINGS: [[&str; 2]; 3] = [
     ["", ""],
     ["STORAGE \"disk\"\n", "\nEND STORAGE"],
@@ -47,7 +78,10 @@ fn files() -> MemoryFiles {
             files.with(path.file_name().unwrap(), read(&path))
         })
         .with("a.png", read("examples/4gravity/holes.png".as_ref()))
-        .with("a.mid", read("examples/tetrhex/plugins/ending.mid".as_ref()))
+        .with(
+            "a.mid",
+            read("examples/tetrhex/plugins/ending.mid".as_ref()),
+        )
 }
 
 /// A word, or a slot with the operands that fit it and the one that is chosen.
@@ -88,17 +122,28 @@ fn slots(pattern: &Pattern) -> Vec<&'static str> {
     }
 }
 
-/// The names that the handler asks for, once it has been through a phrase without an error and
-/// has asked for all that it should.
+/// The names that the handler asks for. An operand that an error points at is changed for another.
 fn questions_of(form: usize, wanted: &BTreeSet<String>, files: &MemoryFiles) -> BTreeSet<String> {
     let (mut rng, mut asked) = (Rng::with_seed(form as u64), BTreeSet::new());
     let (mut pieces, mut around) = (Vec::new(), SURROUNDINGS[0]);
-    for _ in 0..MOST_TRIES {
+    let (mut failures, mut successes) = (0, 0);
+    while failures < MOST_FAILURES
+        && successes < MOST_SUCCESSES
+        && (successes + failures == 0 || !wanted.is_subset(&asked))
+    {
         if pieces.is_empty() {
             write(&mut rng, DIALECT.pattern(form), &mut pieces);
         }
-        let target = if FORMS[form].signature.starts_with('=') { "result = " } else { "" };
-        let mut source = [THINGS, around[0], target].concat();
+        let target = if FORMS[form].signature.starts_with('=') {
+            "result = "
+        } else {
+            ""
+        };
+        let named = THINGS
+            .iter()
+            .filter(|thing| pieces.iter().any(|it| it.1 == thing.0));
+        let things: String = named.flat_map(|thing| [thing.1, "\n"]).collect();
+        let mut source = [&things, around[0], target].concat();
         let mut places: Vec<Range<usize>> = Vec::new();
         for Piece(_, text) in &pieces {
             places.push(source.len()..source.len() + text.len());
@@ -108,17 +153,30 @@ fn questions_of(form: usize, wanted: &BTreeSet<String>, files: &MemoryFiles) -> 
         let files = files.clone().with("main.bas", source + around[1]);
         let analysed = pipeline::analyse("main.bas".as_ref(), &files, &Options::default());
         let questions = take_questions().into_iter();
-        asked.extend(questions.filter(|(span, _)| phrase.contains(&span.range().start)).map(|it| it.1));
-        if wanted.is_subset(&asked) {
-            break;
-        }
+        asked.extend(
+            questions
+                .filter(|(span, _)| phrase.contains(&span.range().start))
+                .map(|it| it.1),
+        );
         let error = analysed.diagnostics.iter().find(|found| found.is_error());
+        *(if error.is_some() {
+            &mut failures
+        } else {
+            &mut successes
+        }) += 1;
         let blamed = error.and_then(|error| error.span).map(|span| span.range());
-        assert!(blamed.as_ref().is_none_or(|it| it.start >= THINGS.len()), "{error:?}");
-        let blamed = places.iter().position(|place| Some(place) == blamed.as_ref());
+        assert!(
+            blamed.as_ref().is_none_or(|it| it.start >= things.len()),
+            "{error:?}"
+        );
+        let blamed = places
+            .iter()
+            .position(|place| Some(place) == blamed.as_ref());
         let operands = (0..pieces.len()).filter(|&at| pieces[at].0.len() > 1);
         let operand = blamed.or_else(|| rng.choice(operands.collect::<Vec<_>>()));
-        match operand.filter(|_| error.is_some() && rng.u8(..40) > 0) {
+        match operand
+            .filter(|_| error.is_some() && rng.u8(..if blamed.is_some() { 40 } else { 6 }) > 0)
+        {
             Some(at) => pieces[at].1 = rng.choice(pieces[at].0).unwrap_or(&pieces[at].1),
             None => (pieces, around) = (Vec::new(), rng.choice(SURROUNDINGS).unwrap()),
         }
@@ -138,12 +196,19 @@ fn handlers_read_every_slot_and_ask_for_no_unknown_name() {
             continue;
         }
         let wanted = slots(DIALECT.pattern(form)).into_iter();
-        let wanted = wanted.filter(|slot| !slot.starts_with('_')).map(String::from).collect();
+        let wanted = wanted
+            .filter(|slot| !slot.starts_with('_'))
+            .map(String::from)
+            .collect();
         let asked = questions_of(form, &wanted, &files);
         for slot in wanted.difference(&asked) {
             faults.push(format!("`{slot}` is never read: {}", about.signature));
         }
-        for name in asked.iter().flat_map(|name| name.split(' ')).filter(|name| !known.contains(name)) {
+        for name in asked
+            .iter()
+            .flat_map(|name| name.split(' '))
+            .filter(|name| !known.contains(name))
+        {
             faults.push(format!("`{name}` is in no signature: {}", about.signature));
         }
     }

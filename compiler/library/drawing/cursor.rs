@@ -180,7 +180,7 @@ fn set_pair(
     name: &str,
     known: fn(&Axes) -> &Option<Pair>,
 ) -> Result<Pair> {
-    let pair = known(&mut cx.state().axes)
+    let pair = known(&cx.state().axes)
         .clone()
         .unwrap_or_else(|| new_pair(cx, name));
     for (place, slot) in pair.iter().zip(AXES) {

@@ -169,7 +169,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "{{OPTION | DEFINE} CLIP [ON | OFF] | DEFINE SET LINE | DEFINE PAINT BUFFER size}",
+        "{{OPTION | DEFINE} CLIP [ON | OFF] | DEFINE SET LINE | DEFINE PAINT BUFFER _size}",
         "Not needed: drawing is always cut at the edges, dashes are linked when used, and PAINT has room enough.",
         |_, _| Ok(()),
     ),

@@ -73,7 +73,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "CHAR x, y, code, source, size",
+        "CHAR x, y, code, source, _size",
         "Prints a character in the cell that holds a pixel, at the usual size.",
         |cx, args| {
             let at = point(cx, args, ["x", "y"])?;

@@ -213,8 +213,9 @@ fn define(
     group: &str,
     parse: fn(&mut Compiler) -> Option<Code>,
 ) -> Result<()> {
+    let name = slot(args, "name")?.to_string();
     let mut words: Vec<Word> = Vec::new();
-    for part in args.groups(group).flat_map(|group| &group.parts) {
+    for part in args.groups(group).flat_map(Arguments::in_order) {
         match (part, words.last_mut()) {
             (Part::Word(word), _) => words.push((word, None)),
             (Part::Expr(what, number), Some(word)) => {
@@ -228,7 +229,6 @@ fn define(
         .flatten();
     let wrong = "this is not a BLIT formula such as ( ( INVERSE SOURCE 2 ) AND ( DESTINATION ) )";
     let formula = formula.ok_or_else(|| error(args.span, wrong))?;
-    let name = slot(args, "name")?.to_string();
     cx.state().blit_formulas.0.insert(name, formula);
     Ok(())
 }

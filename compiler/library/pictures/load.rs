@@ -14,7 +14,7 @@ const MAX_PIXELS: usize = 4 << 20;
 /// The flags that may follow the name of a picture file, as part of a signature.
 macro_rules! picture_flags {
     () => {
-        " [FLIP {X | Y | XY | YX} | ROLL {X | Y | XY | YX} | COMPRESSED | EXACT | OVERLAYED | TRANSPARENCY [clear:atom] | OPACITY [opaque:atom] | BACKGROUND background:atom | BANKED [(bank)] | UNBANKED | [NOT] {READONLY | READ ONLY}]*"
+        " [FLIP {X | Y | XY | YX} | ROLL {X | Y | XY | YX} | COMPRESSED | EXACT | OVERLAYED | TRANSPARENCY [clear:atom] | OPACITY [opaque:atom] | BACKGROUND background:atom | BANKED [(_bank)] | UNBANKED | [NOT] {READONLY | READ ONLY}]*"
     };
 }
 

@@ -12,7 +12,7 @@ pub const FORMS: &[Form] = &[
         put,
     ),
     Form::statement(
-        "PUT (x?, y?) [- (x2, y2)], image [, {PSET | PRESET | AND | OR | NOT}]",
+        "PUT (x?, y?) [- (_x2, _y2)], image [, {PSET | PRESET | AND | OR | NOT}]",
         "Draws an image as PUT IMAGE does, or with AND, OR or NOT combines its bits with the screen's.",
         |cx, args| match blit::simple_formula(cx, args) {
             Some(formula) => blit::draw(cx, args, formula, &[slot(args, "image")?], false),
@@ -25,7 +25,7 @@ pub const FORMS: &[Form] = &[
         get,
     ),
     Form::statement(
-        "GET (x?, y?) [- (x2, y2)], image [, G]",
+        "GET (x?, y?) [- (_x2, _y2)], image [, G]",
         "The same as GET IMAGE.",
         get,
     ),

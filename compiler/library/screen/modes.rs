@@ -12,7 +12,7 @@ pub const FORMS: &[Form] = &[
         |cx, args| enable_nearest(cx, args, &[ScreenMode::Hires, ScreenMode::Multicolour]),
     ),
     Form::statement(
-        "TILEMAP ENABLE [(a? [, b? [, c? [, d?, e?]]])]",
+        "TILEMAP ENABLE [(a? [, b? [, c? [, _d?, _e?]]])]",
         "Shows the text screen: plain for 16 colours, with four backgrounds for 20, multicolour for 32.",
         |cx, args| {
             enable_nearest(
@@ -67,7 +67,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "PMODE mode, page",
+        "PMODE mode, _page",
         "Shows the multicolour bitmap for modes 0 and 1, and hires for 2 to 4.",
         |cx, args| {
             let is_wide = cx.constant(args, "mode", 0..=4)? < 2;

@@ -8,7 +8,7 @@ use crate::sema::Asset;
 
 pub const FORMS: &[Form] = &[
     Form::function(
-        "= LOAD MUSIC(path [AS alias]) [BANKED [(bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}]",
+        "= LOAD MUSIC(path [AS _alias]) [BANKED [(_bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}]",
         "Converts a MIDI file for three voices, or takes in a SID file, when the program is compiled.",
         load,
     ),
@@ -43,7 +43,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "MUSIC path AS alias [BANKED [(bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}] [TO target:name]",
+        "MUSIC path AS alias [BANKED [(_bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}] [TO target:name]",
         "In a STORAGE block, puts the tune of a MIDI file on the disk, for DLOAD to read over a blank one such as the target.",
         put_on_disk,
     ),

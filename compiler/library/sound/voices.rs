@@ -101,7 +101,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "DEFINE {AUDIO TARGET SID | SID RELOC address}",
+        "DEFINE {AUDIO TARGET SID | SID RELOC _address}",
         "Not needed: sound always comes from the SID, and the program is laid out around a SID file.",
         |_, _| Ok(()),
     ),

@@ -67,7 +67,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "WRITING mode:{REPLACE | OR | XOR | AND | IGNORE}, part:{NORMAL | PAPER [ONLY] | PEN [ONLY]}",
+        "WRITING {REPLACE | OR | XOR | AND | IGNORE}, {NORMAL | PAPER [ONLY] | PEN [ONLY]}",
         "Is obsolete: a character always replaces its cell.",
         |cx, args| {
             cx.warn(
@@ -163,7 +163,7 @@ impl Line {
 fn print_list(cx: &mut Context, args: &Arguments) -> Result<()> {
     let mut line = Line::default();
     let (mut ends_line, mut raw, mut after_move) = (true, false, false);
-    for part in &args.parts {
+    for part in args.in_order() {
         match part {
             ast::Part::Word("RAW") => raw = true,
             ast::Part::Word(mark @ ("," | ";")) => {

@@ -18,7 +18,7 @@ const SCREEN_HEIGHT: usize = 200;
 pub const FORMS: &[Form] = &[
     Form::function(
         concat!(
-            "= {LOAD TILESET | TILESET LOAD}(path [AS alias] [, mode])",
+            "= {LOAD TILESET | TILESET LOAD}(path [AS _alias] [, mode])",
             picture_flags!()
         ),
         "Reads a Tiled .tsx file as an atlas, whose frames are named by the classes of its tiles.",
@@ -26,7 +26,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::function(
         concat!(
-            "= {LOAD TILEMAP | TILEMAP LOAD}(path [AS alias] [, mode])",
+            "= {LOAD TILEMAP | TILEMAP LOAD}(path [AS _alias] [, mode])",
             picture_flags!()
         ),
         "Reads a Tiled .tmx file, with its tilesets.",
