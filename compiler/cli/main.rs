@@ -1,5 +1,11 @@
 //! The `ugb64` command.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    clippy::disallowed_macros
+)]
+
 mod build;
 mod check;
 mod files;
@@ -11,7 +17,6 @@ mod source;
 mod upstream;
 
 use std::process::ExitCode;
-use std::sync::Mutex;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -80,26 +85,12 @@ impl From<&str> for Failure {
 }
 
 fn main() -> ExitCode {
-    // The reader of Tiled maps panics on some damaged files, which is caught and explained.
-    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
-    std::panic::set_hook(Box::new(|panic| {
-        if let Ok(mut last) = LAST_PANIC.lock() {
-            *last = panic.to_string();
-        }
-    }));
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
-    let outcome = match worker.spawn(execute) {
-        Ok(worker) => worker.join(),
-        Err(_) => std::panic::catch_unwind(execute),
-    };
+    let outcome = worker
+        .spawn(execute)
+        .map_or_else(|_| Ok(execute()), |worker| worker.join());
     outcome.unwrap_or_else(|_| {
-        let cause = LAST_PANIC
-            .lock()
-            .map(|last| last.clone())
-            .unwrap_or_default();
-        files::say(&format!(
-            "error: this is a fault in ugb64, not in your program; please report it\n{cause}\n"
-        ));
+        files::say("error: this is a fault in ugb64, not in your program; please report it\n");
         ExitCode::from(OWN_FAULT)
     })
 }

@@ -1,0 +1,241 @@
+//! The maps and tilesets of the Tiled editor: its TMX and TSX formats.
+
+mod cells;
+mod element;
+#[cfg(test)]
+mod tests;
+
+use std::fmt::Display;
+use std::num::NonZeroU8;
+use std::ops::Range;
+use std::path::Path;
+
+use super::palette;
+use super::picture::Picture;
+use crate::source::{Files, normalise};
+use element::Element;
+
+/// The number of a cell without a tile, and so one more than the highest number of a tile.
+pub const EMPTY: u8 = 0xFF;
+const MAX_FILE_BYTES: usize = 8 << 20;
+const MAX_TOTAL_BYTES: usize = 64 << 20;
+const MAX_SIDE: usize = 255;
+const MAX_CELLS: usize = 30_000;
+const MAX_TILES: usize = 4096;
+const MAX_TILESETS: usize = 1024;
+/// The bits of a cell that flip its tile across, down and diagonally.
+const FLIPS: u32 = 0xE000_0000;
+
+pub struct Tile {
+    pub picture: Picture,
+    pub class: String,
+    pub probability: f32,
+}
+
+pub struct Map {
+    pub width: usize,
+    pub height: usize,
+    /// Layer after layer and row after row.
+    pub cells: Vec<u8>,
+    /// Those of all its tilesets, in order.
+    pub tiles: Vec<Tile>,
+    pub has_turned_tiles: bool,
+}
+
+pub fn tileset(files: &dyn Files, path: &Path) -> Result<Vec<Tile>, String> {
+    let mut reader = Reader::new(files);
+    let set = reader.root(path, "tileset")?;
+    reader.tiles(&set, path)
+}
+
+pub fn map(files: &dyn Files, path: &Path) -> Result<Map, String> {
+    let mut reader = Reader::new(files);
+    let root = reader.root(path, "map")?;
+    let mut map = Map {
+        width: root.required::<u16>("width")?.into(),
+        height: root.required::<u16>("height")?.into(),
+        cells: Vec::new(),
+        tiles: Vec::new(),
+        has_turned_tiles: false,
+    };
+    if root.get("infinite") == Some("1") || map.width.max(map.height) > MAX_SIDE {
+        return Err(format!("a map may be up to {MAX_SIDE} tiles wide and high"));
+    }
+    if root.all("tileset").count() > MAX_TILESETS {
+        return Err(format!("a map may have up to {MAX_TILESETS} tilesets"));
+    }
+    let (size, mut sets) = (tile_size(&root)?, Vec::new());
+    for child in &root.children {
+        if child.name == "layer" {
+            map.add_layer(child, &sets, &mut reader.budget)?;
+            continue;
+        }
+        let source = child.get("source").filter(|_| child.children.is_empty());
+        let source = source.map(|source| path.with_file_name("").join(source));
+        let external = source.as_ref().map(|path| reader.root(path, "tileset"));
+        let external = external.transpose()?;
+        let set = external.as_ref().unwrap_or(child);
+        if tile_size(set)? != size {
+            let name = set.get("name").unwrap_or_default();
+            return Err(format!("the tiles of {name} are not of the map's size"));
+        }
+        let first = map.tiles.len();
+        map.tiles
+            .extend(reader.tiles(set, source.as_deref().unwrap_or(path))?);
+        sets.push((child.required("firstgid")?, first..map.tiles.len()));
+    }
+    if map.cells.is_empty() || map.tiles.is_empty() {
+        return Err("it has no layer of tiles".into());
+    }
+    Ok(map)
+}
+
+impl Map {
+    /// `sets` has the first global number of each tileset, and its place among the map's tiles.
+    fn add_layer(
+        &mut self,
+        layer: &Element,
+        sets: &[(u32, Range<usize>)],
+        budget: &mut Budget,
+    ) -> Result<(), String> {
+        let start = self.cells.len();
+        if start + self.width * self.height > MAX_CELLS {
+            return Err(format!("its layers have more than {MAX_CELLS} cells"));
+        }
+        self.cells.resize(start + self.width * self.height, EMPTY);
+        let Some(data) = layer.all("data").last() else {
+            return Ok(());
+        };
+        let width = usize::from(layer.required::<u16>("width")?);
+        let height = usize::from(layer.required::<u16>("height")?);
+        let cells = cells::decode(data, budget)?;
+        if cells.len() < width * height {
+            return Err(damaged("a layer has too few cells"));
+        }
+        for y in 0..height.min(self.height) {
+            for x in 0..width.min(self.width) {
+                let cell = cells[y * width + x];
+                let global = cell & !FLIPS;
+                let set = sets.iter().rfind(|set| global != 0 && set.0 <= global);
+                let Some((first, tiles)) = set else { continue };
+                self.has_turned_tiles |= cell != global;
+                let number = tiles.clone().nth((global - first) as usize);
+                let number = number.filter(|&number| number < usize::from(EMPTY));
+                self.cells[start + y * self.width + x] =
+                    number.ok_or("a map may use only the first 255 tiles of its tilesets")? as u8;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The bytes that may still be read or unpacked. It keeps a small file from asking for much.
+struct Budget(usize);
+
+impl Budget {
+    fn spend(&mut self, bytes: usize) -> Result<(), String> {
+        let limit = MAX_TOTAL_BYTES >> 20;
+        self.0 = (self.0.checked_sub(bytes))
+            .ok_or_else(|| format!("with its pictures it unpacks to more than {limit} MiB"))?;
+        Ok(())
+    }
+}
+
+struct Reader<'a> {
+    files: &'a dyn Files,
+    budget: Budget,
+}
+
+impl<'a> Reader<'a> {
+    fn new(files: &'a dyn Files) -> Self {
+        let budget = Budget(MAX_TOTAL_BYTES);
+        Self { files, budget }
+    }
+
+    /// As for any asset, a copy in a `c64` folder beside it takes its place.
+    fn bytes(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        let plain = normalise(path);
+        let name = plain.file_name().unwrap_or_default();
+        let read = |path: &Path| self.files.read(path, MAX_FILE_BYTES);
+        read(&plain.with_file_name("c64").join(name)).or_else(|_| read(&plain))
+    }
+
+    fn root(&mut self, path: &Path, name: &str) -> Result<Element, String> {
+        let bytes = (self.bytes(path))
+            .map_err(|error| format!("{} cannot be read ({error})", path.display()))?;
+        self.budget.spend(bytes.len())?;
+        Element::parse(&bytes, name)
+    }
+
+    /// The picture of an `image` element in the file at `path`.
+    fn picture(&mut self, image: &Element, path: &Path) -> Result<Picture, String> {
+        let source = (path.with_file_name("")).join(image.required::<String>("source")?);
+        let name = source.display();
+        let bytes =
+            (self.bytes(&source)).map_err(|_| format!("its picture {name} cannot be read"))?;
+        let picture =
+            Picture::decode(&bytes).map_err(|why| format!("of its picture {name}, {why}"))?;
+        self.budget.spend(bytes.len() + picture.pixels().len())?;
+        let Some(clear) = image.get("trans") else {
+            return Ok(picture);
+        };
+        let [_, rgb @ ..] = u32::from_str_radix(clear.trim_start_matches('#'), 16)
+            .map_err(|_| damaged("its transparent colour is not a colour"))?
+            .to_be_bytes();
+        Ok(picture.recoloured(Some(palette::nearest(rgb)), None))
+    }
+
+    /// The tiles of a `tileset` element in the file at `path`.
+    fn tiles(&mut self, set: &Element, path: &Path) -> Result<Vec<Tile>, String> {
+        let (width, height) = tile_size(set)?;
+        let image = set.all("image").last();
+        let image = image.ok_or("a tileset must be cut from one picture")?;
+        let picture = self.picture(image, path)?;
+        let margin = usize::from(set.optional::<u8>("margin")?.unwrap_or(0));
+        let spacing = usize::from(set.optional::<u8>("spacing")?.unwrap_or(0));
+        let columns: usize = match set.optional("columns")? {
+            Some(columns) => columns,
+            None => {
+                let across = usize::from(image.required::<u16>("width")?);
+                (across + spacing).saturating_sub(margin) / (width + spacing)
+            }
+        };
+        let count: usize = set.required("tilecount")?;
+        if count > MAX_TILES {
+            return Err(format!("a tileset may have up to {MAX_TILES} tiles"));
+        }
+        if count == 0 || count * width * height > picture.pixels().len() {
+            return Err("a tileset has no tiles, or more than its picture holds".into());
+        }
+        self.budget.spend(count * size_of::<Tile>())?;
+        let tile = |id: usize| Tile {
+            picture: picture.crop(
+                margin + id % columns.max(1) * (width + spacing),
+                margin + id / columns.max(1) * (height + spacing),
+                width,
+                height,
+            ),
+            class: String::new(),
+            // As with ugbc, for a tile that the file does not mention.
+            probability: 0.0,
+        };
+        let mut tiles: Vec<_> = (0..count).map(tile).collect();
+        for described in set.all("tile") {
+            if let Some(tile) = tiles.get_mut(described.required::<usize>("id")?) {
+                let class = described.get("type").or(described.get("class"));
+                tile.class = class.unwrap_or_default().into();
+                tile.probability = described.optional("probability")?.unwrap_or(1.0);
+            }
+        }
+        Ok(tiles)
+    }
+}
+
+fn tile_size(element: &Element) -> Result<(usize, usize), String> {
+    let side = |name| (element.required::<NonZeroU8>(name)).map(|side| usize::from(side.get()));
+    Ok((side("tilewidth")?, side("tileheight")?))
+}
+
+fn damaged(why: impl Display) -> String {
+    format!("it is damaged ({why})")
+}
