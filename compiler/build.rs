@@ -1,5 +1,11 @@
 //! Generates the parser, and the part of `abi` that comes from `runtime-asm/`.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    clippy::disallowed_macros
+)]
+
 // The compiler's own reader of the headings, of which this needs only a part.
 #[allow(dead_code)]
 #[path = "asm/lexer.rs"]

@@ -7,6 +7,16 @@
 //! assert_eq!(compiled.output.unwrap().prg()[..2], [0x01, 0x08]);
 //! ```
 
+// The build without tests holds the core to clippy.toml.
+#![cfg_attr(
+    test,
+    allow(
+        clippy::disallowed_methods,
+        clippy::disallowed_types,
+        clippy::disallowed_macros
+    )
+)]
+
 mod abi;
 mod asm;
 mod assets;

@@ -1,5 +1,11 @@
 //! The integration tests, in one binary. docs/testing.md describes them.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    clippy::disallowed_macros
+)]
+
 mod bench;
 mod command_line;
 mod conformance;
@@ -8,6 +14,7 @@ mod games;
 mod graphics;
 mod input;
 mod language;
+mod layers;
 mod memory;
 mod optimiser;
 mod random;

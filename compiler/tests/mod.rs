@@ -1,6 +1,5 @@
 //! Unit tests that need several layers.
 
-mod forms;
 mod fuzz;
 mod interpreter;
 mod ir_reader;
