@@ -286,8 +286,8 @@ fn needs_of(checked: &tree::Program, program: &ir::Program) -> Needs {
 fn inline_assembly(checked: &tree::Program) -> Section {
     let mut section = Section::new("inline assembly", Kind::Code, Owner::Program);
     for statement in &checked.code {
-        if let tree::StmtKind::Assembly(lines) = &statement.kind {
-            for (line, span) in lines {
+        if let tree::StmtKind::Assembly(assembly) = &statement.kind {
+            for (line, span) in &assembly.lines {
                 section.origin = Some(*span);
                 section.line(line);
             }

@@ -1,6 +1,8 @@
 //! The passes over the whole typed tree, which run once every statement has been read.
 
 mod addresses;
+mod assembly;
+mod flow;
 mod moved_index;
 mod resource_names;
 mod screen_modes;
@@ -19,6 +21,7 @@ const fn pass(name: &'static str, run: fn(&mut Program)) -> Pass {
 
 /// In the order that they run. The program must have no errors.
 pub const PASSES: &[Pass] = &[
+    pass("assembly", assembly::connect),
     pass("resource-names", resource_names::fix),
     pass("screen-modes", screen_modes::settle),
     pass("moved-index", moved_index::add_checks),

@@ -1,12 +1,11 @@
 //! Which screen modes a finished program can reach, so that the others need not be linked.
 
 use crate::abi::{self, Setting, setting, symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flow::Flow;
 use crate::tree::visit::Node;
 use crate::tree::{
-    Expr, ExprKind, Label, Place, PlaceKind, Program, RuntimeCall, Screens, Stmt, StmtKind,
-    VariableId,
+    Expr, ExprKind, Place, PlaceKind, Program, RuntimeCall, Screens, StmtKind, VariableId,
 };
 
 const SETTINGS: [Setting; 3] = [
@@ -29,7 +28,7 @@ pub fn settle(program: &mut Program) {
     else {
         return;
     };
-    let text = !(hires || multicolour) || text || may_use_first_screen(program, narrow);
+    let text = !(hires || multicolour) || text || may_use_first_screen(&Flow::new(program), narrow);
     for (name, reached) in SETTINGS.into_iter().zip([text, hires, multicolour]) {
         program.settings.insert(name, reached.into());
     }
@@ -40,42 +39,29 @@ pub fn settle(program: &mut Program) {
 
 /// Whether anything that could depend on the text screen may run before the first mode statement,
 /// which is known by its store to `narrow`.
-fn may_use_first_screen(program: &Program, narrow: VariableId) -> bool {
-    let mut code = Vec::new();
-    flatten(program, &program.code, &mut code);
-    let places: FxHashMap<Label, usize> = (code.iter().enumerate())
-        .filter_map(|(at, statement)| match statement.kind {
-            StmtKind::Label(label) => Some((label, at)),
-            _ => None,
-        })
-        .collect();
-    let (mut pending, mut seen) = (vec![0], FxHashSet::default());
+fn may_use_first_screen(flow: &Flow, narrow: VariableId) -> bool {
+    let mut opened = vec![Vec::new(); flow.steps.len()];
+    for entry in &flow.entries {
+        opened[entry.opened_by.unwrap_or(0)].push(entry.step);
+    }
+    let (mut pending, mut seen) = (vec![0], vec![false; flow.steps.len()]);
     let (mut after_calls, mut some_call_returns) = (Vec::new(), false);
     while let Some(at) = pending.pop() {
-        let Some(&statement) = code.get(at).filter(|_| seen.insert(at)) else {
+        let step = &flow.steps[at];
+        let sets_mode =
+            matches!(&step.statement.kind, StmtKind::Store(place, _) if is_variable(place, narrow));
+        if std::mem::replace(&mut seen[at], true) || sets_mode {
             continue;
-        };
-        if may_use_screen(program, statement, narrow) {
+        }
+        if flow.any(at, |node| may_use_screen(node, narrow)) {
             return true;
         }
-        let mut jump = |label: &Label| pending.extend(places.get(label));
-        match &statement.kind {
-            StmtKind::Store(place, _) if is_variable(place, narrow) => {}
-            StmtKind::Halt => {}
-            StmtKind::Goto(label) => jump(label),
-            StmtKind::Branch(_, yes, no) => [yes, no].into_iter().for_each(jump),
-            StmtKind::Switch(_, cases, other) => cases
-                .iter()
-                .map(|case| &case.1)
-                .chain([other])
-                .for_each(jump),
-            StmtKind::Call(label) => {
-                jump(label);
-                after_calls.push(at + 1);
-            }
-            StmtKind::Return => some_call_returns = true,
-            _ => pending.push(at + 1),
+        pending.extend(step.jumps.iter().chain(&step.calls).chain(&opened[at]));
+        match step.statement.kind {
+            StmtKind::Call(_) => after_calls.extend(step.next),
+            _ => pending.extend(step.next),
         }
+        some_call_returns |= step.may_return;
         if some_call_returns {
             pending.append(&mut after_calls);
         }
@@ -83,39 +69,21 @@ fn may_use_first_screen(program: &Program, narrow: VariableId) -> bool {
     false
 }
 
-fn flatten<'a>(program: &'a Program, code: &'a [Stmt], flat: &mut Vec<&'a Stmt>) {
-    for statement in code {
-        match statement.kind {
-            StmtKind::Later(slot) => flatten(program, &program.later[slot], flat),
-            _ => flat.push(statement),
-        }
-    }
-}
-
 /// Errs on the safe side.
-fn may_use_screen(program: &Program, statement: &Stmt, narrow: VariableId) -> bool {
-    let mut found = false;
-    let note = |call: &RuntimeCall| abi::reaches(call.routine, symbol::SCREEN_MODE);
-    program.walk(Node::Stmt(statement), |node| {
-        found |= match node {
-            Node::Stmt(inner) => match &inner.kind {
-                StmtKind::Runtime(call) => note(call),
-                StmtKind::Assembly(_) => true,
-                StmtKind::Goto(_)
-                | StmtKind::Branch(..)
-                | StmtKind::Switch(..)
-                | StmtKind::Call(_) => !std::ptr::eq(inner, statement),
-                _ => false,
-            },
-            Node::Expr(value) => match &value.kind {
-                ExprKind::Runtime(call) => note(call),
-                ExprKind::String(..) => value.has_effects(),
-                ExprKind::Read(place) => is_variable(place, narrow),
-                _ => false,
-            },
-        }
-    });
-    found
+fn may_use_screen(node: Node, narrow: VariableId) -> bool {
+    let asks_the_mode = |call: &RuntimeCall| abi::reaches(call.routine, symbol::SCREEN_MODE);
+    match node {
+        Node::Stmt(statement) => match &statement.kind {
+            StmtKind::Runtime(call) => asks_the_mode(call),
+            kind => matches!(kind, StmtKind::Assembly(_)),
+        },
+        Node::Expr(value) => match &value.kind {
+            ExprKind::Runtime(call) => asks_the_mode(call),
+            ExprKind::String(..) => value.has_effects(),
+            ExprKind::Read(place) => is_variable(place, narrow),
+            _ => false,
+        },
+    }
 }
 
 fn is_variable(place: &Place, variable: VariableId) -> bool {

@@ -124,6 +124,8 @@ pub enum Datum {
 #[derive(Clone, Debug, Default)]
 pub struct Assembly {
     pub lines: Vec<(String, Span)>,
+    /// The functions that it may jump to or call.
+    pub leads_to: Vec<FunctionId>,
 }
 
 impl Program {

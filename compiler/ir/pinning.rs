@@ -145,13 +145,18 @@ impl Program {
         self.functions.keys().filter(is_root)
     }
 
-    /// These functions and all that they call, by index.
+    /// These functions and all that they or their assembly call, by index.
     pub fn reachable_from(&self, roots: impl IntoIterator<Item = FunctionId>) -> FixedBitSet {
         let mut seen = FixedBitSet::with_capacity(self.functions.len());
         let mut pending: Vec<FunctionId> = roots.into_iter().collect();
         while let Some(id) = pending.pop() {
             if !seen.put(id.index()) {
                 pending.extend(self.functions[id].callees());
+                for instruction in self.functions[id].instructions() {
+                    if let Op::Assembly(assembly) = instruction.op {
+                        pending.extend(&self.assembly[assembly].leads_to);
+                    }
+                }
             }
         }
         seen

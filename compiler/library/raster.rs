@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use crate::library::prelude::*;
 use crate::source::Span;
-use crate::tree::{Label, StmtKind};
+use crate::tree::{Assembly, Label, StmtKind};
 
 const LAST_LINE: i64 = 311;
 /// Over a shorter gap, leaving the interrupt and coming back could miss the line.
@@ -60,7 +60,8 @@ pub const FORMS: &[Form] = &[
         "In a copper list, lets a few cycles pass.",
         |cx, _| {
             open_list(cx)?;
-            cx.emit(StmtKind::Assembly(vec![("nop".into(), cx.span())]));
+            let nop = Assembly::new(vec![("nop".into(), cx.span())]);
+            cx.emit(StmtKind::Assembly(nop));
             Ok(())
         },
     ),

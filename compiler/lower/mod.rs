@@ -72,7 +72,10 @@ impl Lowering<'_> {
             StmtKind::Store(place, value) => self.store(place, value),
             StmtKind::Keep(id, value) => self.kept[*id] = self.value(value),
             StmtKind::Runtime(call) => _ = self.call_runtime(call),
-            StmtKind::Assembly(lines) => self.ir.assembly(lines.clone()),
+            StmtKind::Assembly(assembly) => {
+                let targets: Vec<_> = assembly.leads_to.iter().map(|&to| self.block(to)).collect();
+                self.ir.assembly(assembly.lines.clone(), &targets);
+            }
             StmtKind::Later(id) => self.statements(&self.program.later[*id]),
             StmtKind::If(condition, then, otherwise) => {
                 let [yes, no, end] = [(); 3].map(|()| self.ir.block());

@@ -7,7 +7,7 @@ use super::{Checker, DefinitionKind, Library};
 use crate::asm;
 use crate::source::Span;
 use crate::tree::Emit;
-use crate::tree::{Place, PlaceKind, StmtKind, Symbol};
+use crate::tree::{Assembly, Place, PlaceKind, StmtKind, Symbol};
 
 /// The words of all the inline assembly.
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl<L: Library> Checker<'_, L> {
             ));
             start += line.len() + 1;
         }
-        self.emit(StmtKind::Assembly(lines));
+        self.emit(StmtKind::Assembly(Assembly::new(lines)));
     }
 
     /// Exports `_x`, `_procedure_x`, `_procedure__parameter`, `PROCname` and labels, where named.

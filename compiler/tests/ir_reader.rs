@@ -188,7 +188,10 @@ impl<'a> Reader<'a> {
             ("asm", _) => {
                 let lines = vec![(words[1..].join(" "), Span::default())];
                 return (
-                    Op::Assembly(self.program.assembly.push(Assembly { lines })),
+                    Op::Assembly(self.program.assembly.push(Assembly {
+                        lines,
+                        ..Default::default()
+                    })),
                     &[],
                 );
             }

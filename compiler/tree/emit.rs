@@ -22,7 +22,7 @@ pub struct Builder {
     subroutines: Vec<Stmt>,
     statements: usize,
     data_bytes: usize,
-    /// Whether there is a label or a jump yet.
+    /// Whether control may have been anywhere but in the statements so far, each once.
     branches: bool,
 }
 
@@ -171,7 +171,14 @@ pub trait Emit: Sized {
 
     fn emit(&mut self, kind: StmtKind) {
         let builder = self.builder_mut();
-        builder.branches |= matches!(kind, StmtKind::Label(_) | StmtKind::Goto(_));
+        let names_handler = |it: &Expr| matches!(it.kind, ExprKind::Address(Symbol::Handler(_), _));
+        builder.branches |= match &kind {
+            StmtKind::Label(_) | StmtKind::Goto(_) | StmtKind::Call(_) | StmtKind::Assembly(_) => {
+                true
+            }
+            StmtKind::Runtime(call) => call.arguments.iter().any(names_handler),
+            _ => false,
+        };
         builder.statements += match &kind {
             StmtKind::Switch(_, cases, _) => 1 + cases.len(),
             _ => 1,

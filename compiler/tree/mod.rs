@@ -187,7 +187,7 @@ pub enum StmtKind {
     Store(Place, Expr),
     Keep(KeptId, Expr),
     Runtime(RuntimeCall),
-    Assembly(Vec<(String, Span)>),
+    Assembly(Assembly),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     /// Runs the first list, leaves if the condition is false, runs the second list and repeats.
     While(Vec<Stmt>, Expr, Vec<Stmt>),
@@ -204,6 +204,20 @@ pub enum StmtKind {
     /// Forgets the latest call.
     DropReturn,
     Halt,
+}
+
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    pub lines: Vec<(String, Span)>,
+    /// The labels that it may jump to or call, directly or through other assembly.
+    pub leads_to: Vec<Label>,
+}
+
+impl Assembly {
+    pub fn new(lines: Vec<(String, Span)>) -> Self {
+        let leads_to = Vec::new();
+        Self { lines, leads_to }
+    }
 }
 
 /// Each argument is cut or extended to the size that the routine's header gives it.

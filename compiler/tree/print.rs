@@ -37,9 +37,10 @@ impl Program {
             StmtKind::Store(place, value) => format!("{} = {}", self.place(place), expr(value)),
             StmtKind::Keep(id, value) => format!("{id} = {}", expr(value)),
             StmtKind::Runtime(call) => self.runtime_call(call),
-            StmtKind::Assembly(lines) => {
-                let lines: Vec<&str> = lines.iter().map(|(line, _)| line.trim()).collect();
-                format!("assembly {lines:?}")
+            StmtKind::Assembly(assembly) => {
+                let lines: Vec<&str> = assembly.lines.iter().map(|(line, _)| line.trim()).collect();
+                let targets: Vec<String> = assembly.leads_to.iter().map(label).collect();
+                format!("assembly {lines:?} to {targets:?}")
             }
             StmtKind::If(test, yes, no) => {
                 format!(

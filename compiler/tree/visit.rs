@@ -66,6 +66,7 @@ impl Stmt {
     pub fn targets(&self) -> Vec<Label> {
         match &self.kind {
             StmtKind::Goto(to) | StmtKind::Call(to) => vec![*to],
+            StmtKind::Assembly(assembly) => assembly.leads_to.clone(),
             StmtKind::Branch(_, yes, no) => vec![*yes, *no],
             StmtKind::Switch(_, cases, otherwise) => {
                 let cases = cases.iter().map(|case| case.1);

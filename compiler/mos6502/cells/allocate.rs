@@ -27,8 +27,16 @@ pub enum Shape {
     Pointer(Option<Datum>),
 }
 
-/// The only thread that runs a function, or nothing if several do.
-type Pool = Option<FunctionId>;
+/// The functions whose cells may overlay each other.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+enum Pool {
+    /// Those that only this thread runs.
+    Thread(FunctionId),
+    #[default]
+    Shared,
+    /// One that assembly reaches, where we cannot tell what waits for it to return.
+    Alone(FunctionId),
+}
 
 pub struct SlotData {
     pub shape: Shape,
@@ -72,7 +80,21 @@ impl Allocator {
         }
         let mut pools = SecondaryMap::new();
         for (id, threads) in threads.iter() {
-            pools[id] = threads.first().copied().filter(|_| threads.len() == 1);
+            if let [only] = threads[..] {
+                pools[id] = Pool::Thread(only);
+            }
+        }
+        let from_assembly = program
+            .assembly
+            .values()
+            .flat_map(|it| &it.leads_to)
+            .copied();
+        for id in program
+            .reachable_from(from_assembly)
+            .ones()
+            .map(FunctionId::new)
+        {
+            pools[id] = Pool::Alone(id);
         }
         Self {
             slots: PrimaryMap::new(),
@@ -129,7 +151,7 @@ impl Allocator {
         let mut chosen: SecondaryMap<Cell, Option<Slot>> = SecondaryMap::new();
         for cell in units {
             let (shape, pool) = match steps.roles[cell] {
-                Role::Home(variable) => (Shape::Home(variable), None),
+                Role::Home(variable) => (Shape::Home(variable), Pool::Shared),
                 Role::PointerHigh(low) => (Shape::Pointer(low), self.pools[id]),
                 Role::Temporary | Role::PointerLow(_) => (Shape::Byte, self.pools[id]),
             };
@@ -169,7 +191,7 @@ impl Allocator {
             .unwrap_or_else(|| {
                 let slot = self.slots.push(SlotData {
                     shape,
-                    is_shared: pool.is_none(),
+                    is_shared: !matches!(pool, Pool::Thread(_)),
                     weight: 0.0,
                 });
                 known.push(slot);
