@@ -11,12 +11,12 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use crate::library::DIALECT;
+use crate::pipeline::{self, Compilation, Options};
 pub use crate::sema::{Definition, DefinitionKind};
 pub use crate::source::normalise;
 use crate::source::{FileId, Files, SourceMap, Span};
 use crate::syntax::ast::StatementKind;
 use crate::syntax::{self, Meaning, Role};
-use crate::{Compilation, Options, pipeline};
 
 /// A program that has been read as far as its names and types, however many errors it has.
 pub struct Document {

@@ -5,8 +5,9 @@ use std::{env, fs};
 
 use super::forms::is_supported;
 use crate::library::{DIALECT, FORMS, TOPICS};
+use crate::pipeline::{Options, compile};
+use crate::source::MemoryFiles;
 use crate::syntax::{CORE_FORMS, Role};
-use crate::{MemoryFiles, Options};
 
 /// The headings of the ugBASIC 1.18.1 manual that are for every target or name the C64.
 const MANUAL: &str = include_str!("manual_keywords.txt");
@@ -147,7 +148,7 @@ fn is_covered(heading: &'static str) -> bool {
 
 fn compiles(source: &str) -> bool {
     let files = MemoryFiles::default().with("main.bas", source);
-    crate::compile("main.bas".as_ref(), &files, &Options::default())
+    compile("main.bas".as_ref(), &files, &Options::default())
         .output
         .is_some()
 }
