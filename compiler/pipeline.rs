@@ -100,7 +100,7 @@ pub fn link_alone(roots: &[abi::Symbol]) -> Result<Image, Vec<Diagnostic>> {
     let mut main = Section::new("main", Kind::Code, Owner::Program);
     main.line("main: rts");
     let mut needs = Needs::default();
-    (needs.roots).extend(roots.iter().map(|root| root.name().into()));
+    needs.roots.extend(roots);
     let runtime = runtime::link(&needs).map_err(|error| vec![error])?;
     c64::build(&c64::MEMORY, runtime, vec![main]).map_err(LinkError::into_diagnostics)
 }
@@ -154,16 +154,19 @@ impl<'p> Pipeline<'p> {
         let mut needs = needs_of(checked, &passes.program);
         let facts = mos6502::lower_to_bytes(&mut passes);
         let lowered = mos6502::compile_functions(passes, facts);
-        let symbols = lowered.runtime_symbols().into_iter();
-        needs
-            .roots
-            .extend(symbols.filter(|name| abi::defines(name)));
+        needs.roots.extend(lowered.runtime_symbols());
+        (needs.handlers, needs.interruptible) = lowered.runtime_symbols_by_thread();
         needs.named_addresses.extend(lowered.fixed_addresses());
         let runtime = runtime::link(&needs).map_err(|error| vec![error])?;
+        // A second try, for size, finds the same conflicts.
+        self.diagnostics
+            .retain(|it| !runtime.conflicts.contains(it));
+        self.diagnostics.extend_from_slice(&runtime.conflicts);
         let mut sections = mos6502::emit(
             &lowered,
             &runtime.sections,
             &runtime.free_zero_page,
+            &runtime.savers,
             &self.sources,
             &mut self.observer,
         );
@@ -180,6 +183,7 @@ impl<'p> Pipeline<'p> {
                 (pass.run)(&mut checked);
                 self.observer.after(pass.name, &checked);
             }
+            self.diagnostics.append(&mut checked.warnings);
             return Some(checked);
         }
         // The assembler will not be reached, but its errors belong in the same run.
@@ -269,14 +273,22 @@ fn optimised<'o>(
 
 /// What the program asks of the runtime, apart from what its compiled code names.
 fn needs_of(checked: &tree::Program, program: &ir::Program) -> Needs {
+    let askers = program.askers();
+    let placed = checked.placed.iter().map(|placed| runtime::Placed {
+        addresses: placed.address.into()..usize::from(placed.address) + placed.bytes.len(),
+        span: placed.span,
+        is_code: placed.is_code,
+    });
     let mut needs = Needs {
-        roots: (checked.requirements.keys())
-            .map(|unit| unit.name().to_owned())
+        roots: checked.requirements.keys().copied().collect(),
+        settings: checked.settings.clone(),
+        askers: (checked.requirements.clone().into_iter())
+            .chain(askers.names)
             .collect(),
-        settings: (checked.settings.iter())
-            .map(|(setting, value)| (setting.name().to_owned(), *value))
-            .collect(),
+        writers: askers.writers,
+        placed: placed.collect(),
         named_addresses: checked.table_addresses(),
+        ..Needs::default()
     };
     let lines = program.assembly.values().flat_map(|block| &block.lines);
     needs.add_inline_assembly(&lines.flat_map(|(line, _)| [line, "\n"]).collect::<String>());

@@ -13,7 +13,7 @@
     jmp ($FFFC)
 
 ; A, X, Y and the flags, before and after a call of machine code.
-;;; variable machine_registers 4
+;;; variable machine_registers 4 working
 
 ;;; routine call_machine_code
 ; Calls an address with `machine_registers`, and saves the registers there afterwards.
@@ -34,6 +34,7 @@
 
 ;;; routine machine_prepare
 ; Aims `machine_jump` at the address in A and X, and loads the registers, the carry and the zero flag.
+;;; working machine_jump+1 2
     sta machine_jump+1
     stx machine_jump+2
     php
@@ -57,7 +58,7 @@ machine_jump:
     jsr kernal_leave
     jmp machine_save
 
-;;; variable machine_stack 18
+;;; variable machine_stack 18 working
 
 ;;; routine call_with_stack
 ; Pushes some bytes of `machine_stack` before the call, and pulls some into it afterwards.

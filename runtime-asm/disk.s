@@ -27,12 +27,14 @@ disk_size = r6
 disk_skip = r8
 disk_sprites = r10
 
-;;; variable disk_load_error 1
-;;; variable disk_save_error 1
+;;; variable disk_load_error 1 lasting
+;;; variable disk_save_error 1 lasting
 
 ;;; routine disk_begin
 ; Takes a name, folds its case, and hands the machine to the KERNAL.
 ;;; in: r0 r1, r2
+;;; working disk_command 3+16
+;;; waits for disk
     ldy #0
 @letter:
     cpy disk_name_length

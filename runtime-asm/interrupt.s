@@ -2,6 +2,7 @@
 ; interrupt to the program.
 
 ;;; routine interrupt
+;;; owns the interrupt vector: IRQ_VECTOR
     pha
     txa
     pha
@@ -46,6 +47,7 @@
 
 ;;; routine tick_interrupt
 ;;; uses interrupt
+;;; owns timer A of CIA 1: CIA1_TIMER_A CIA1_TIMER_A_HIGH
     cld
 ;;; hooks frame
     rts
@@ -59,7 +61,7 @@
     ldx #>(263*65-1)
 @period:
     sta CIA1_TIMER_A
-    stx CIA1_TIMER_A+1
+    stx CIA1_TIMER_A_HIGH
     lda #$11                ; reload and run
     sta CIA1_CONTROL_A
     lda CIA1_INTERRUPTS
@@ -84,7 +86,7 @@
     bmi @long
     rts
 
-;;; variable is_ntsc 1
+;;; variable is_ntsc 1 table
 ; 1 on a machine with 60 frames a second, and 0 on one with 50.
 ;;; hook startup 20
     jsr detect_standard
@@ -102,10 +104,23 @@
     cli
     rts
 
+;;; routine interrupts_hold
+; The compiler puts this pair around what a handler must not come between.
+;;; clobbers:
+;;; inline
+    php
+    sei
+
+;;; routine interrupts_release
+;;; clobbers:
+;;; inline
+    plp
+
 ;;; routine raster_at
 ; Has the subroutine at r0 called whenever the beam reaches a line, from 0 to 311.
 ;;; in: r0 r1, Y A
 ;;; clobbers: A X
+;;; owns the raster interrupt
     php
     sei
     lsr
@@ -123,6 +138,7 @@
 ;;; in: A X, Y
 ;;; clobbers: A
 ;;; uses interrupt
+;;; unguarded
     clc
 raster_set:                 ; the carry is bit 8 of the line
     sta raster_dispatch+1
@@ -134,6 +150,13 @@ raster_set:                 ; the carry is bit 8 of the line
     plp
     ror
     sta VIC_CONTROL_1
+;;; if linked(raster_high_bit)
+    and #$80
+    sta raster_high_bit
+;;; endif
     rts
 raster_dispatch:
     jmp 0
+
+;;; variable raster_high_bit 1 lasting
+; Bit 8 of the interrupt's line, where VIC_CONTROL_1 has it. Reading that gives the beam's instead.

@@ -1,6 +1,6 @@
 ; Calls into the KERNAL. While its ROM is in, it has the interrupts, so the clock stands still.
 
-;;; variable kernal_saved 2
+;;; variable kernal_saved 2 unguarded
 
 ;;; routine kernal_enter
 ; Brings the KERNAL's ROM in. Keeps the flags, except that interrupts are allowed.

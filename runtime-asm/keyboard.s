@@ -18,17 +18,18 @@ KEY_REPEAT_TICKS = 255
 ;;; setting KEY_DELAY 7
 ;;; setting KEY_RELEASE 7
 
-;;; variable key_matrix 8
+;;; variable key_matrix 8 unguarded
 ; One bit for each key that is down.
 ;;; hook frame 20
     jsr key_scan
 
-;;; data key_scancode
+;;; data key_scancode 1 unguarded
 ; The key that is down, other than SHIFT and CTRL.
 ;;; uses key_matrix
     .byte KEY_NONE
 
 ;;; routine key_scan
+;;; unguarded
     ldx #0
     stx CIA1_PORT_A
     lda CIA1_PORT_B
@@ -142,7 +143,7 @@ KEY_REPEAT_TICKS = 255
     .byte "#WA$ZSE", 0, "%RD&CFTX'YG(BHUV)IJ0MKON+PL->[@<"
     .byte 92, "*]", 147, 0, "=", 94, "?!", 95, 0, 34, " ", 0, "Q", 3
 
-;;; variable key_unread 1
+;;; variable key_unread 1 lasting
 ;;; hook startup
     jsr key_scan            ; the RETURN after RUN may still be down, and is not a new press
     lda #0
@@ -176,6 +177,7 @@ KEY_REPEAT_TICKS = 255
 ; Waits for a character.
 ;;; out: A
 ;;; clobbers: X
+;;; waits for keys
 @again:
     jsr key_read
     tax
@@ -193,9 +195,9 @@ KEY_REPEAT_TICKS = 255
     rts
 
 ;;; setting KEY_QUEUE_SIZE 64
-;;; buffer key_queue KEY_QUEUE_SIZE
-;;; variable key_queue_first 1
-;;; variable key_queue_after 1
+;;; buffer key_queue KEY_QUEUE_SIZE lasting
+;;; variable key_queue_first 1 lasting
+;;; variable key_queue_after 1 lasting
 
 ;;; routine key_put
 ; Queues as much of a string as there is room for.
@@ -266,6 +268,7 @@ KEY_REPEAT_TICKS = 255
 ;;; routine wait_key
 ; Waits for a new press.
 ;;; clobbers:
+;;; waits for keys
     jsr wait_keys_up
 @up:
     bit key_scancode
@@ -274,6 +277,7 @@ KEY_REPEAT_TICKS = 255
 
 ;;; routine wait_keys_up
 ;;; clobbers:
+;;; waits for keys
 @down:
     bit key_scancode
     bpl @down
@@ -296,7 +300,7 @@ KEY_REPEAT_TICKS = 255
     eor #$1F
     rts
 
-;;; variable joystick_fired 2
+;;; variable joystick_fired 2 lasting
 ; For each port, whether fire has been down since the program last asked.
 ;;; hook frame 30
     ldx #1

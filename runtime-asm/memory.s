@@ -12,6 +12,7 @@
 ;;; setting SPRITE_SHAPES 16
 
 ;;; claim sprite_shapes $8000 64*SPRITE_SHAPES
+;;; sparse
 
 ;;; claim text_font $8800 2048
 ; A font in RAM that the VIC can see.

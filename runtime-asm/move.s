@@ -6,6 +6,7 @@
 ; Copies a block of memory, which may overlap its destination.
 ;;; in: r0 r1, r2 r3, r4 X
 ;;; clobbers: A X Y
+;;; overwrites: 2
     lda r2
     cmp r0
     lda r3

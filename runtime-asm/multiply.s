@@ -5,10 +5,10 @@
 
 ;;; flag fast_multiplication
 
-;;; buffer quarter_squares 2048 page
+;;; buffer quarter_squares 2048 page table
 ; Low and high bytes of f(n), then of f(n-255), for n from 0 to 511.
 
-;;; zeropage product_pointers 8
+;;; zeropage product_pointers 8 working
 ; One into each table. With a in the first two and 255-a in the others, Y = b finds both terms.
 ;;; hook startup
     ldx #0

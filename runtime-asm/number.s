@@ -3,11 +3,11 @@
 
 ;;; setting NUMBER_SIZE 4
 
-;;; buffer number_first NUMBER_SIZE
+;;; buffer number_first NUMBER_SIZE working
 
-;;; buffer number_second NUMBER_SIZE
+;;; buffer number_second NUMBER_SIZE working
 
-;;; buffer number_work NUMBER_SIZE
+;;; buffer number_work NUMBER_SIZE working
 
 ;;; routine number_load
 ; Loads the first register with a number of Y bytes.
@@ -53,6 +53,7 @@ number_extend:                  ; fills the bytes from Y on with bit 7 of A
 ;;; routine number_store
 ; Stores the low Y bytes of the first register.
 ;;; in: r0 r1, Y
+;;; overwrites: 1
     dey
 @byte:
     lda number_first,y

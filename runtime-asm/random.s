@@ -1,7 +1,7 @@
 ; Whether the clock is stirred in, so that the moment of each key press changes what follows.
 ;;; setting RANDOM_NOISE 1
 
-;;; variable random_state 4
+;;; variable random_state 4 lasting
 
 ;;; routine random_seed
 ;;; in: A X Y r0

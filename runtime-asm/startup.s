@@ -47,7 +47,7 @@ program_entry:
 ignore_interrupt:
     rti
 
-;;; zeropage scratch 24
+;;; zeropage scratch 24 unguarded
 
 ;;; equates
 r0 = scratch+0

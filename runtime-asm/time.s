@@ -1,6 +1,6 @@
 ; The clock, waits, and the timers of EVERY and AFTER.
 
-;;; zeropage ticks 2
+;;; zeropage ticks 2 unguarded
 ;;; hook frame 10
     inc ticks
     bne @counted
@@ -61,6 +61,7 @@
 ;;; routine wait_units
 ; Y is the number of units in a tick.
 ;;; in: A X, Y
+;;; waits for ticks
 ;;; if linked(raster_next) || linked(timers)
 ;;; uses ticks              ; a long interrupt could hide a frame from `wait_vertical_blank`
 ;;; endif
@@ -78,7 +79,7 @@
 ;;; routine wait_tick
 ; Counts frames instead where the clock is not running.
 ;;; clobbers: Y
-;;; if linked(ticks) && (linked(timers) || linked(interrupts_disable))
+;;; if linked(ticks) && (handled(wait_tick) || linked(timers) || linked(interrupts_disable))
     tay
     php
     pla
@@ -103,6 +104,7 @@
 ;;; routine wait_vertical_blank
 ; Waits until the beam next leaves the picture, at line 256.
 ;;; clobbers:
+;;; waits
 @below:
     bit VIC_CONTROL_1
     bmi @below
@@ -115,6 +117,7 @@
 ; Waits until the beam next reaches a line. An interrupt on that line does not make it miss.
 ;;; in: A
 ;;; clobbers: A
+;;; waits
     sec
     sbc #1                  ; the last line that is too early
     bcs @past
@@ -153,6 +156,7 @@
 ; Takes five cycles for each unit, as ugbc's loop does.
 ;;; in: X Y
 ;;; clobbers: X Y
+;;; waits
     inx
     iny
 @next:
@@ -164,7 +168,7 @@
 
 ;;; setting TIMER_SLOTS 8
 
-;;; variable timers 7*TIMER_SLOTS
+;;; variable timers 7*TIMER_SLOTS unguarded
 ;;; hook frame 80
 ; A timer that is due is switched off and reloaded, and then its subroutine is called.
     ldx #0

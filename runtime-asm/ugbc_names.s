@@ -1,9 +1,9 @@
 ; Zero-page cells that inline assembly written for ugbc may borrow by name.
 
-;;; zeropage TMPPTR 2
-;;; zeropage TMPPTR2 2
+;;; zeropage TMPPTR 2 working
+;;; zeropage TMPPTR2 2 working
 
-;;; zeropage MATHPTR0 9
+;;; zeropage MATHPTR0 9 working
 
 ;;; equates
 MATHPTR1 = MATHPTR0+1

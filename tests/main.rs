@@ -12,6 +12,7 @@ mod conformance;
 mod editor;
 mod games;
 mod graphics;
+mod handlers;
 mod input;
 mod language;
 mod layers;

@@ -15,7 +15,8 @@ type Formula = &'static str;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
     Code,
-    Data,
+    /// With its size, if it is written to.
+    Data(Formula),
     Variable(Formula),
     ZeroPage(Formula),
     Buffer(Formula),
@@ -29,12 +30,45 @@ pub enum Contents {
     Flag,
 }
 
+/// What becomes of some state when a handler and the code that it interrupts both use it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Guard {
+    /// It means nothing between statements, and is saved around the handler.
+    Working,
+    /// The program changes it with interrupts held.
+    #[default]
+    Lasting,
+    /// Statements set it for those that follow. A handler that sets it for itself puts it back.
+    Style,
+    /// As `Style`, but each use moves it on.
+    Cursor,
+    /// Its routines see to it themselves.
+    Unguarded,
+    /// Only start-up writes it.
+    Table,
+}
+
+impl Guard {
+    fn named(word: &str) -> Option<Self> {
+        Some(match word {
+            "working" => Self::Working,
+            "lasting" => Self::Lasting,
+            "style" => Self::Style,
+            "cursor" => Self::Cursor,
+            "unguarded" => Self::Unguarded,
+            "table" => Self::Table,
+            _ => return None,
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Unit {
     pub name: &'static str,
     pub file: &'static str,
     pub contents: Contents,
     pub is_page_aligned: bool,
+    pub guard: Option<Guard>,
     /// The lines below the unit's first.
     pub text: &'static str,
 }
@@ -73,7 +107,7 @@ impl Unit {
         let name = word();
         let contents = match keyword {
             "routine" => Contents::Code,
-            "data" => Contents::Data,
+            "data" => Contents::Data(word()),
             "variable" => Contents::Variable(word()),
             "zeropage" => Contents::ZeroPage(word()),
             "buffer" => Contents::Buffer(word()),
@@ -90,7 +124,8 @@ impl Unit {
             name,
             file,
             contents,
-            is_page_aligned: word() == "page",
+            is_page_aligned: rest.split(' ').any(|word| word == "page"),
+            guard: words.find_map(Guard::named),
             text: "",
         })
     }
@@ -98,6 +133,21 @@ impl Unit {
     /// False for the other lines of an `equates` block.
     fn owns(&self, line: &str) -> bool {
         self.contents != Contents::Equate || asm::defined_name(line) == Some(self.name)
+    }
+
+    /// The size of a unit that holds state.
+    pub fn size(&self) -> Option<Formula> {
+        use Contents::{Buffer, Data, Variable, ZeroPage};
+        match self.contents {
+            Data(size) | Variable(size) | ZeroPage(size) | Buffer(size) => Some(size),
+            _ => None,
+        }
+    }
+
+    /// The rest of each of its own `;;;` lines that has this keyword.
+    pub fn declared(&self, keyword: &str) -> impl Iterator<Item = &'static str> {
+        let directives = self.own_lines().filter_map(directive);
+        directives.filter_map(move |(found, rest)| (found == keyword).then_some(rest))
     }
 
     /// The lines above the unit's first hook.
@@ -153,6 +203,14 @@ impl Catalogue {
         let mut routine = (unit.contents == Contents::Code).then(|| Signature::new(unit.name));
         self.units.push(unit.clone());
         self.define(unit.name);
+        let is_state = matches!(
+            unit.contents,
+            Contents::Variable(_) | Contents::ZeroPage(_) | Contents::Buffer(_)
+        );
+        if is_state && unit.guard.is_none() {
+            let fault = format!("`{}` does not say what a handler does to it", unit.name);
+            self.faults.push(fault);
+        }
         for line in text.lines() {
             match (directive(line), &mut routine) {
                 (Some(("entry", name)), _) => {
@@ -160,7 +218,7 @@ impl Catalogue {
                     let finished = routine.replace(Signature::new(name));
                     self.routines.extend(finished.map(|done| (done.name, done)));
                 }
-                (Some((keyword @ ("in:" | "out:" | "clobbers:" | "pure"), rest)), Some(open)) => {
+                (Some((keyword, rest)), Some(open)) if Signature::KEYWORDS.contains(&keyword) => {
                     open.describe(keyword, rest);
                 }
                 (Some(("hooks", point)), _) => {
@@ -240,7 +298,7 @@ impl Catalogue {
 /// The bytes that a mention of scratch byte `first`, ending at `end` of the line, can stand for.
 fn scratch_named(first: u32, line: &str, end: usize) -> u32 {
     let bytes = match &line.as_bytes()[end..] {
-        _ if line[..end].contains('=') => u32::MAX,
+        _ if line[..end].contains(['=', '#']) => u32::MAX,
         [b')', ..] => 0b11,
         [b'+' | b'-', ..] | [b',', b'x' | b'y' | b'X' | b'Y', ..] => u32::MAX,
         _ => 1,

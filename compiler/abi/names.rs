@@ -63,6 +63,15 @@ impl RoutineId {
     pub fn signature(self) -> &'static Signature {
         &CATALOGUE.routines[self.0]
     }
+
+    /// The instructions that stand for a call, if it is `inline`.
+    pub fn inline_code(self) -> Option<impl Iterator<Item = &'static str>> {
+        let id = CATALOGUE
+            .find(self.0)
+            .filter(|_| self.signature().is_inline)?;
+        let lines = CATALOGUE.units[id].own_lines();
+        Some(lines.filter(|line| line.starts_with(' ')))
+    }
 }
 
 impl Setting {
@@ -99,4 +108,10 @@ impl From<Setting> for Symbol {
     fn from(setting: Setting) -> Self {
         Symbol(setting.0)
     }
+}
+
+/// For tests that have a runtime of their own.
+#[cfg(test)]
+pub fn made_up(name: &'static str) -> (Symbol, Setting) {
+    (Symbol(name), Setting(name))
 }

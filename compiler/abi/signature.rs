@@ -28,9 +28,15 @@ pub struct Signature {
     pub clobbers: Clobbers,
     /// The results depend on the arguments alone, and there is no other effect.
     pub pure: bool,
+    /// Its instructions are written in place of a call.
+    pub is_inline: bool,
+    /// The argument, counting from 0, that points at memory which is filled without being read.
+    pub overwrites: Option<usize>,
 }
 
 impl Signature {
+    pub const KEYWORDS: [&str; 6] = ["in:", "out:", "clobbers:", "pure", "inline", "overwrites:"];
+
     pub(super) fn new(name: &'static str) -> Self {
         Signature {
             name,
@@ -42,6 +48,8 @@ impl Signature {
                 y: true,
             },
             pure: false,
+            is_inline: false,
+            overwrites: None,
         }
     }
 
@@ -51,6 +59,8 @@ impl Signature {
             "in:" => self.inputs = values(rest),
             "out:" => self.outputs = values(rest),
             "pure" => self.pure = true,
+            "inline" => self.is_inline = true,
+            "overwrites:" => self.overwrites = rest.parse().ok().map(|nth: usize| nth - 1),
             _ => {
                 self.clobbers = Clobbers::default();
                 values(rest)

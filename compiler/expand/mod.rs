@@ -3,6 +3,7 @@
 mod addresses;
 mod assembly;
 mod flow;
+mod handlers;
 mod moved_index;
 mod resource_names;
 mod screen_modes;
@@ -26,4 +27,5 @@ pub const PASSES: &[Pass] = &[
     pass("screen-modes", screen_modes::settle),
     pass("moved-index", moved_index::add_checks),
     pass("strings", strings::expand),
+    pass("handlers", handlers::warn),
 ];

@@ -46,9 +46,8 @@ impl Default for Builder {
 
 /// Storage and addresses.
 impl Builder {
-    pub fn variable(&mut self, name: impl Into<String>, width: Width) -> Variable {
-        let name = name.into();
-        self.program.variables.push(VariableData { name, width })
+    pub fn variable(&mut self, data: VariableData) -> Variable {
+        self.program.variables.push(data)
     }
 
     /// Objects that nothing uses are left out of the program.
@@ -63,8 +62,7 @@ impl Builder {
     /// Keeps a variable in memory at its full width, and gives its place.
     pub fn pin(&mut self, variable: Variable) -> Symbol {
         let object = self.pinned.entry(variable).or_insert_with(|| {
-            let VariableData { name, width } = &self.program.variables[variable];
-            let data = ObjectData::zeroed(name, width.bytes() as u16, 1);
+            let data = self.program.variables[variable].home();
             self.program.objects.push(data)
         });
         Symbol::Object(*object)
@@ -303,6 +301,7 @@ impl Builder {
             &self.block_names,
         );
         super::pinning::pin_shared_storage(&mut self.program, self.pinned);
+        super::handlers::protect(&mut self.program);
         self.program
     }
 }

@@ -4,7 +4,9 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Block, ByteOp, Condition, Datum, FunctionId, Op, Value, Width};
+use super::{
+    Address, Binary, Block, ByteOp, Condition, Datum, FunctionId, Op, Symbol, Value, Width,
+};
 use crate::source::Span;
 
 /// How control may reach a function other than by a call that we can see.
@@ -205,6 +207,21 @@ impl Function {
         match self.op(value) {
             Op::Constant(constant) => Some(constant),
             _ => None,
+        }
+    }
+
+    /// The known address to which an index may have been added.
+    pub fn base(&self, mut value: Value) -> Option<Address> {
+        loop {
+            match self.op(value) {
+                Op::Address(address) => return Some(address),
+                Op::Constant(at) => return Some(Address::of(Symbol::Absolute).plus(at as i32)),
+                Op::Binary(Binary::Add) => {
+                    let is_address = matches!(self.op(self.arg(value, 1)), Op::Address(_));
+                    value = self.arg(value, is_address.into());
+                }
+                _ => return None,
+            }
         }
     }
 

@@ -3,9 +3,11 @@
 //! Functions have no parameters or results. The dialect's are static variables, and so are ours.
 //! The back end lowers it through each [`Level`] in place, so that the optimiser's passes can run again.
 
+mod askers;
 mod builder;
 mod cfg;
 mod function;
+mod handlers;
 #[cfg(test)]
 pub mod interpret;
 mod op;
@@ -16,7 +18,7 @@ mod verify;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
-use crate::abi::RoutineId;
+use crate::abi::{RoutineId, Sharing};
 use crate::source::Span;
 pub use builder::Builder;
 pub use cfg::Cfg;
@@ -64,6 +66,7 @@ pub struct Program {
 pub struct VariableData {
     pub name: String,
     pub width: Width,
+    pub sharing: Sharing,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -82,6 +85,25 @@ pub struct ObjectData {
     /// Code that we cannot see may use it: it keeps its layout, and each access is made as written.
     /// `Builder::finish` sets this when the address is taken.
     pub pinned: bool,
+    pub sharing: Sharing,
+}
+
+impl VariableData {
+    pub fn new(name: impl Into<String>, width: Width) -> Self {
+        Self {
+            name: name.into(),
+            width,
+            sharing: Sharing::default(),
+        }
+    }
+
+    /// An object to keep it in.
+    fn home(&self) -> ObjectData {
+        ObjectData {
+            sharing: self.sharing,
+            ..ObjectData::zeroed(&self.name, self.width.bytes() as u16, 1)
+        }
+    }
 }
 
 impl ObjectData {

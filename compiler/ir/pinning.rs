@@ -7,8 +7,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Access, Datum, Entry, Function, FunctionId, Object, ObjectData, Op, Program, Symbol, Variable,
-    Width,
+    Access, Datum, Entry, Function, FunctionId, Object, Op, Program, Symbol, Variable, Width,
 };
 
 /// Analysis takes time for each live variable at each statement, so further ones stay in memory.
@@ -52,10 +51,9 @@ pub fn pin_shared_storage(program: &mut Program, mut homes: FxHashMap<Variable, 
     let surplus = surplus_variables(program);
     for (variable, data) in &program.variables {
         if variables[variable].shared() || surplus.contains(&variable) {
-            let home = ObjectData::zeroed(&data.name, data.width.bytes() as u16, 1);
             homes
                 .entry(variable)
-                .or_insert_with(|| program.objects.push(home));
+                .or_insert_with(|| program.objects.push(data.home()));
         }
     }
     let mut pinned: Vec<Object> = homes.values().copied().collect();

@@ -187,7 +187,7 @@ fn choose(cx: &mut Context, condition: Expr, [yes, no]: [Expr; 2]) -> Result<Exp
     if !ty.is_block() {
         return Ok(Expr::choose(condition, yes, no));
     }
-    let result = cx.variable("temporary", ty);
+    let result = cx.local("temporary", ty);
     let (first, second) = cx.either(
         condition,
         |cx| cx.assign(&result, yes),
@@ -294,7 +294,7 @@ fn swap(cx: &mut Context, args: &Arguments) -> Result<()> {
     let first = cx.target(args, "first", cx.rules().defaults.variable)?;
     let second = cx.target(args, "second", first.ty)?;
     let (held, displaced) = (cx.read_described(&first), cx.read_described(&second));
-    let spare = cx.variable("temporary", first.ty);
+    let spare = cx.local("temporary", first.ty);
     cx.assign(&spare, held)?;
     cx.assign(&first, displaced)?;
     cx.assign(&second, cx.read_described(&spare))

@@ -90,7 +90,7 @@ fn reduce(
     ty: Type,
     step: impl FnOnce(&mut Context, &Place, Expr) -> Result<()>,
 ) -> Result<Expr> {
-    let result = cx.variable("temporary", ty);
+    let result = cx.local("temporary", ty);
     cx.assign(&result, array.at(0).read())?;
     cx.for_each(array.count() - 1, |cx, index| {
         step(cx, &result, array.at(index.to(Type::Word) + 1).read())
@@ -151,7 +151,7 @@ fn shuffle(cx: &mut Context, args: &Arguments) -> Result<()> {
                 cx.keep_place(array.at(first)),
                 cx.keep_place(array.at(second)),
             );
-            let spare = cx.variable("temporary", array.element);
+            let spare = cx.local("temporary", array.element);
             cx.assign(&spare, first.read())?;
             cx.assign(&first, second.read())?;
             cx.assign(&second, spare.read())

@@ -50,7 +50,7 @@ pub const FORMS: &[Form] = &[
             let address = cx.constant(args, "address", 0..=0xFFFF)? as u16;
             if args.has("WITH") {
                 let asset = cx.asset(args, "path")?;
-                storage::place(cx, asset.name, address, asset.bytes);
+                storage::place(cx, asset.name, address, asset.bytes, false);
             } else {
                 cx.warn(
                     cx.span(),

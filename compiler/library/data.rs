@@ -153,7 +153,11 @@ fn layout(cx: &mut Context) -> Result<Rc<Layout>> {
     let has_floats = values.iter().any(|value| value.ty == Type::Float);
     let integer_type = narrowest_for(cx, &values)?;
     let layout = Rc::new(Layout {
-        position: cx.variable("data_position", typing::narrowest(values.len() as i64)),
+        position: cx.guarded(
+            "data_position",
+            typing::narrowest(values.len() as i64),
+            abi::Guard::Style,
+        ),
         positions,
         split,
         integers: table(cx, &values, integer_type)?,

@@ -84,7 +84,7 @@ fn in_memory(cx: &mut Context, value: Expr) -> Result<Place> {
     if let Some(place) = value.as_place() {
         return Ok(place.clone());
     }
-    let copy = cx.variable("temporary", value.ty);
+    let copy = cx.local("temporary", value.ty);
     cx.assign(&copy, value)?;
     Ok(copy)
 }
@@ -107,7 +107,7 @@ fn load(cx: &mut Context, value: Expr, span: Span) -> Result<()> {
 }
 
 fn result(cx: &mut Context, ty: Type) -> Expr {
-    let place = cx.variable("temporary", ty);
+    let place = cx.local("temporary", ty);
     cx.call(routine::NUMBER_STORE, extent(cx, &place));
     place.read()
 }

@@ -120,6 +120,7 @@ struct OpenList {
 }
 
 fn interrupt_at(cx: &mut Context, handler: Label, line: Expr) {
+    cx.state().has_raster_code = true;
     cx.call(
         routine::RASTER_AT,
         [Expr::address(Symbol::Handler(handler)), line],
@@ -158,6 +159,7 @@ fn list_name(cx: &mut Context, args: &Arguments) -> Result<String> {
 fn begin_list(cx: &mut Context, args: &Arguments) -> Result<()> {
     let (name, span) = (list_name(cx, args)?, cx.span());
     let (start, after) = (cx.named_label("copper"), cx.new_label());
+    cx.state().has_raster_code = true;
     let copper = &mut cx.state().copper;
     if copper.open.is_some() {
         return Err(error(span, "a copper list cannot be inside another"));

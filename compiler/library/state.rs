@@ -27,6 +27,7 @@ pub struct State {
     /// Whether some RANDOMIZE asks for numbers that differ from run to run.
     pub wants_noise: bool,
     pub copper: raster::Copper,
+    pub has_raster_code: bool,
     pub display: screen::Display,
     pub tunes: sound::Tunes,
     pub actors: sprites::Cast,

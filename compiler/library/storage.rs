@@ -167,7 +167,7 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     check_size(&asset.bytes, asset.span)?;
     let buffer = match address {
         Some(address) => {
-            place(cx, asset.name, address as u16, asset.bytes);
+            place(cx, asset.name, address as u16, asset.bytes, false);
             Expr::word(address).to(Type::Buffer)
         }
         None => cx.buffer(Object::asset(asset.name, &asset.bytes)),
@@ -188,12 +188,13 @@ fn check_size(bytes: &[u8], span: Span) -> Result<()> {
 }
 
 /// Has bytes at a fixed address when the program starts.
-pub fn place(cx: &mut Context, name: String, address: u16, bytes: Vec<u8>) {
+pub fn place(cx: &mut Context, name: String, address: u16, bytes: Vec<u8>, is_code: bool) {
     let span = cx.span();
     cx.program_mut().placed.push(Placed {
         name,
         address,
         bytes,
+        is_code,
         span,
     });
 }

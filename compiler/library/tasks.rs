@@ -284,6 +284,7 @@ fn tables(cx: &mut Context) -> Tables {
         run_all: cx.named_label("run_parallel"),
     };
     cx.state().tasks.tables = Some(tables.clone());
+    cx.program_mut().scheduler = Some(tables.run_all);
     let scheduled = tables.clone();
     cx.at_start(|cx| {
         cx.later(move |cx| {
@@ -390,15 +391,17 @@ fn spawn_call(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 /// Starts a task at a label, and gives its number.
 pub fn spawn(cx: &mut Context, entry: Label, halted: bool) -> Expr {
     let tables = tables(cx);
-    cx.gosub(tables.allocate);
-    let task = cx.keep(tables.allocated.read());
-    note_point(cx, tables.starts, task.clone(), entry);
-    note_point(cx, tables.resumes, task.clone(), entry);
-    cx.store(
-        &tables.state(task.clone()),
-        if halted { ENDED } else { WAITING },
-    );
-    task
+    cx.at_once(|cx| {
+        cx.gosub(tables.allocate);
+        let task = cx.keep(tables.allocated.read());
+        note_point(cx, tables.starts, task.clone(), entry);
+        note_point(cx, tables.resumes, task.clone(), entry);
+        cx.store(
+            &tables.state(task.clone()),
+            if halted { ENDED } else { WAITING },
+        );
+        task
+    })
 }
 
 pub fn respawn(cx: &mut Context, task: Expr) {

@@ -9,8 +9,12 @@ use crate::tree::{Datum, Expr, ObjectId, Place, PlaceKind, Symbol, VariableId};
 impl Lowering<'_> {
     fn variable(&mut self, id: VariableId) -> ir::Variable {
         let variable = &self.program.variables[id];
-        *self.variables[id]
-            .get_or_insert_with(|| self.ir.variable(&variable.name, width(variable.ty)))
+        *self.variables[id].get_or_insert_with(|| {
+            self.ir.variable(ir::VariableData {
+                sharing: variable.sharing,
+                ..ir::VariableData::new(&variable.name, width(variable.ty))
+            })
+        })
     }
 
     fn object(&mut self, id: ObjectId) -> ir::Object {
@@ -19,6 +23,7 @@ impl Lowering<'_> {
             let made = self.ir.object(ir::ObjectData {
                 alignment: object.alignment,
                 is_asset: object.is_asset,
+                sharing: object.sharing,
                 ..ir::ObjectData::zeroed(&object.name, object.stride, object.count)
             });
             self.unfilled.push((id, made));

@@ -12,17 +12,20 @@ mod select;
 use std::collections::BTreeSet;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use fixedbitset::FixedBitSet;
 
 use crate::ir::{Address, Block, Datum, ExitKind, FunctionId, Program, Symbol};
 use crate::opt::analysis::{Effects, Liveness};
 use crate::opt::{Optimisation, PassManager};
 use crate::source::Observer;
+use crate::{abi, asm};
 pub use bytes::{Facts, lower as lower_to_bytes};
 use cells::allocate::{self, Allocator, Places};
 use cells::steps::Steps;
 use cells::{coalesce, increments, leave_ssa, sequence_copies, spill, thread_jumps};
 use emit::block_order;
 pub use emit::emit;
+use select::instruction::Operation;
 use select::instruction::{Addressing, Instruction, Register, RegisterSet};
 use select::{peephole, redundant};
 
@@ -155,53 +158,72 @@ fn registers_changed(
         .fold(RegisterSet::NONE, RegisterSet::union)
 }
 
-impl Lowered {
-    fn addresses(&self) -> impl Iterator<Item = Address> {
-        let of_datum = |datum: Datum| match datum {
-            Datum::Low(address) | Datum::High(address) => Some(address),
-            Datum::Byte(_) => None,
-        };
-        let in_code = self
-            .functions
-            .iter()
-            .flat_map(Compiled::instructions)
-            .filter_map(move |instruction| match instruction.mode {
-                Addressing::Absolute(address) | Addressing::Indexed(address, _) => Some(address),
-                Addressing::Immediate(datum) => of_datum(datum),
-                _ => None,
-            });
-        let in_pointers = self
-            .allocator
-            .slots
-            .values()
-            .filter_map(move |slot| match slot.shape {
-                allocate::Shape::Pointer(low) => of_datum(low?),
-                _ => None,
-            });
-        let in_data = self
-            .program
-            .objects
-            .values()
-            .flat_map(|object| &object.contents)
-            .filter_map(move |&datum| of_datum(datum));
-        in_code.chain(in_pointers).chain(in_data).chain(
-            self.program
-                .exports
-                .iter()
-                .map(|export| Address::of(export.1)),
-        )
+fn address_in(datum: Datum) -> Option<Address> {
+    match datum {
+        Datum::Low(address) | Datum::High(address) => Some(address),
+        Datum::Byte(_) => None,
     }
+}
 
-    /// The outside names that the program refers to, those in inline assembly aside.
-    pub fn runtime_symbols(&self) -> BTreeSet<String> {
-        let named = self.addresses().filter_map(|address| match address.symbol {
-            Symbol::Name(name) => Some(self.program.names[name].as_str()),
+fn address_named(instruction: &Instruction) -> Option<Address> {
+    match instruction.mode {
+        Addressing::Absolute(address) | Addressing::Indexed(address, _) => Some(address),
+        Addressing::Immediate(datum) => address_in(datum),
+        _ => None,
+    }
+}
+
+impl Lowered {
+    /// The names of the runtime that the program refers to, those in inline assembly aside.
+    pub fn runtime_symbols(&self) -> BTreeSet<abi::Symbol> {
+        let in_code = self.functions.iter().flat_map(Compiled::instructions);
+        let slots = self.allocator.slots.values();
+        let in_pointers = slots.filter_map(|slot| match slot.shape {
+            allocate::Shape::Pointer(low) => address_in(low?),
             _ => None,
         });
-        named
-            .chain(self.facts.flags.iter().map(|flag| flag.name()))
-            .map(str::to_owned)
+        let in_data = (self.program.objects.values()).flat_map(|object| &object.contents);
+        let exported = (self.program.exports.iter()).map(|export| Address::of(export.1));
+        (in_code.filter_map(address_named))
+            .chain(in_pointers)
+            .chain(in_data.copied().filter_map(address_in))
+            .chain(exported)
+            .filter_map(|address| self.runtime_symbol(address))
+            .chain(self.facts.flags.iter().copied())
             .collect()
+    }
+
+    /// Those that some functions refer to, in inline assembly too.
+    fn runtime_symbols_of(&self, functions: &FixedBitSet) -> BTreeSet<abi::Symbol> {
+        let functions = (self.functions.iter()).filter(|it| functions.contains(it.id.index()));
+        let mut symbols = BTreeSet::new();
+        for instruction in functions.flat_map(Compiled::instructions) {
+            symbols.extend(address_named(instruction).and_then(|it| self.runtime_symbol(it)));
+            if let Operation::Assembly(id) = instruction.operation {
+                let names =
+                    (self.program.assembly[id].lines.iter()).flat_map(|it| asm::names(&it.0));
+                symbols.extend(names.filter_map(|(_, name)| abi::Symbol::named(name)));
+            }
+        }
+        symbols
+    }
+
+    fn runtime_symbol(&self, address: Address) -> Option<abi::Symbol> {
+        match address.symbol {
+            Symbol::Name(name) => abi::Symbol::named(&self.program.names[name]),
+            _ => None,
+        }
+    }
+
+    /// The names that each handler refers to, and those of the code that it may interrupt.
+    pub fn runtime_symbols_by_thread(&self) -> (Vec<BTreeSet<abi::Symbol>>, BTreeSet<abi::Symbol>) {
+        let program = &self.program;
+        let handlers = program.handlers().map(|id| program.reachable_from([id]));
+        let handlers = handlers.map(|reached| self.runtime_symbols_of(&reached));
+        (
+            handlers.collect(),
+            self.runtime_symbols_of(&program.interruptible()),
+        )
     }
 
     /// The constant addresses that the program reads or writes.

@@ -39,7 +39,7 @@ pub fn run(program: &mut Program) {
             let name = format!("{}_{offset}", data.name);
             variables.insert(
                 (object, part),
-                program.variables.push(VariableData { name, width }),
+                program.variables.push(VariableData::new(name, width)),
             );
         }
     }

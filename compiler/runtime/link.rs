@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::Needs;
 use super::select::{Line, Resolved, Selection, Selector};
+use super::{Needs, claims, saving};
 use crate::abi::catalogue::{Catalogue, Contents, Unit, directive};
+use crate::abi::symbol;
 use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::source::Diagnostic;
 
@@ -31,6 +32,10 @@ pub struct Runtime {
     pub named_addresses: BTreeSet<u16>,
     /// Whether start-up may run a second time.
     pub restarts: bool,
+    /// For each handler, the routines that save and restore the working state that it shares.
+    pub savers: Vec<Option<[String; 2]>>,
+    /// What is wrong with the claims of the program's statements.
+    pub conflicts: Vec<Diagnostic>,
 }
 
 impl Runtime {
@@ -68,6 +73,8 @@ pub fn link(catalogue: &Catalogue, needs: &Needs) -> Result<Runtime, Diagnostic>
     for (&id, resolved) in &selection {
         linker.add(&catalogue.units[id], resolved).map_err(fault)?;
     }
+    let savers = saving::write(&linker.selector, &selection, &mut linker.sections);
+    let conflicts = claims::conflicts(catalogue, needs, &selection, &linker.claims);
     let free_zero_page = linker.allocate_zero_page().map_err(fault)?;
     let mut sections = linker.sections;
     sections.sort_by_key(|section| section.name != "startup");
@@ -76,8 +83,10 @@ pub fn link(catalogue: &Catalogue, needs: &Needs) -> Result<Runtime, Diagnostic>
         sections,
         claims: linker.claims,
         free_zero_page,
+        savers: savers.map_err(fault)?,
+        conflicts,
         named_addresses: needs.named_addresses.clone(),
-        restarts: needs.roots.contains("restart_program"),
+        restarts: needs.roots.contains(&symbol::RESTART_PROGRAM),
     })
 }
 
@@ -90,6 +99,7 @@ impl Linker<'_> {
     fn add(&mut self, unit: &Unit, resolved: &Resolved) -> Result<(), String> {
         let name = unit.name;
         match unit.contents {
+            Contents::Code if unit.declared("inline").next().is_some() => {}
             Contents::Code => {
                 let text = self.labelled_text(unit, resolved);
                 let index = self.open_code.take().unwrap_or_else(|| {
@@ -99,7 +109,7 @@ impl Linker<'_> {
                 self.sections[index].line(text);
                 self.open_code = resolved.falls_through.then_some(index);
             }
-            Contents::Data => {
+            Contents::Data(_) => {
                 let mut section = section_for(unit, Kind::Data);
                 section.line(self.labelled_text(unit, resolved));
                 self.sections.push(section);
@@ -249,13 +259,16 @@ fn defines(lines: &[Line], name: &str) -> bool {
 /// only in a unit that has none and stays in one piece.
 fn keeps_cheap_labels(unit: &Unit) -> bool {
     unit.text.lines().all(|line| {
-        let is_break = matches!(directive(line), Some(("entry" | "hook" | "hooks", _)));
+        let is_break = matches!(
+            directive(line),
+            Some(("entry" | "hook" | "hooks" | "working", _))
+        );
         !is_break && asm::defined_name(line).is_none_or(|name| name.starts_with('@'))
     })
 }
 
 /// Writes `@loop` as `unit__loop`.
-fn qualify(line: &str, unit: &str) -> String {
+pub fn qualify(line: &str, unit: &str) -> String {
     asm::rename(line, |name| {
         Some(format!("{unit}__{}", name.strip_prefix('@')?))
     })

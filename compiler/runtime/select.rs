@@ -1,8 +1,10 @@
 //! Finds the units that a program reaches, and resolves the conditions in their text.
 
+use std::collections::BTreeSet;
 use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::Needs;
+use crate::abi::Symbol;
 use crate::abi::catalogue::{Catalogue, Contents, Unit, directive};
 use crate::asm;
 
@@ -28,7 +30,11 @@ pub struct Resolved {
     pub lines: Vec<Line>,
     pub hooks: Vec<Hook>,
     pub falls_through: bool,
-    references: Vec<usize>,
+    /// The address and the size of each stretch of its code that is working state.
+    pub working: Vec<(&'static str, &'static str)>,
+    pub references: Vec<usize>,
+    /// Where the references of its hooks start.
+    first_of_hooks: Option<usize>,
 }
 
 /// The linked units by their place in the catalogue.
@@ -59,7 +65,7 @@ impl<'s> Selector<'s> {
     pub fn select(&mut self) -> Result<Selection, String> {
         let mut roots = vec![self.unit_of("startup")?];
         for name in &self.needs.roots {
-            roots.push(self.unit_of(name)?);
+            roots.push(self.unit_of(name.name())?);
         }
         self.assumed = roots.clone();
         self.assumed.sort_unstable();
@@ -103,7 +109,8 @@ impl<'s> Selector<'s> {
         let Contents::Setting(default) = unit.contents else {
             return None;
         };
-        let chosen = self.needs.settings.get(name).copied().map(i64::from);
+        let chosen = (self.needs.settings.iter()).find(|(setting, _)| setting.name() == name);
+        let chosen = chosen.map(|(_, &value)| i64::from(value));
         chosen.or_else(|| asm::evaluate_setting(default, |_| None).ok())
     }
 
@@ -114,6 +121,20 @@ impl<'s> Selector<'s> {
     fn holds(&self, condition: &str) -> Result<bool, String> {
         let condition = answer(condition, "linked(", |name| {
             Ok(self.assumed.binary_search(&self.unit_of(name)?).is_ok())
+        })?;
+        let reaches = |names: &BTreeSet<Symbol>, id: usize| {
+            let mut reached = names
+                .iter()
+                .map(|it| self.catalogue.units_reached(it.name()));
+            reached.any(|units| units.contains(&id))
+        };
+        let is_handled = |id| self.needs.handlers.iter().any(|names| reaches(names, id));
+        let condition = answer(&condition, "handled(", |name| {
+            self.unit_of(name).map(is_handled)
+        })?;
+        let condition = answer(&condition, "shared(", |name| {
+            let id = self.unit_of(name)?;
+            Ok(is_handled(id) && reaches(&self.needs.interruptible, id))
         })?;
         let condition = answer(&condition, "named(", |address| {
             let address = u16::try_from(self.evaluate(address)?);
@@ -176,7 +197,13 @@ impl<'s> Selector<'s> {
         let words: Vec<&'static str> = rest.split_ascii_whitespace().collect();
         match (keyword, &words[..]) {
             ("in:" | "out:", _) => self.refer(rest, resolved),
-            ("clobbers:", _) | ("pure", []) => {}
+            ("clobbers:" | "overwrites:" | "sets" | "resets" | "changes" | "owns", _)
+            | ("waits", [] | ["for", "ticks" | "disk" | "keys"])
+            | ("pure" | "inline" | "unguarded" | "stops" | "sparse", []) => {}
+            ("working", [address, size]) => {
+                self.refer(address, resolved);
+                resolved.working.push((address, size));
+            }
             ("entry", [name]) => resolved.push(Line::Label(name)),
             ("hooks", [point]) => resolved.push(Line::Hooks(point)),
             ("uses", names) => {
@@ -200,6 +227,7 @@ impl<'s> Selector<'s> {
                 let order = order
                     .first()
                     .map_or(Ok(USUAL_HOOK_ORDER), |order| order.parse());
+                (resolved.first_of_hooks).get_or_insert(resolved.references.len());
                 resolved.references.push(*host);
                 resolved.hooks.push(Hook {
                     point,
@@ -214,12 +242,32 @@ impl<'s> Selector<'s> {
 }
 
 impl Resolved {
+    /// The units that running it may use, which those of its hooks are not.
+    pub fn own_references(&self) -> &[usize] {
+        &self.references[..self.first_of_hooks.unwrap_or(self.references.len())]
+    }
+
     fn push(&mut self, line: Line) {
         match self.hooks.last_mut() {
             Some(hook) => hook.lines.push(line),
             None => self.lines.push(line),
         }
     }
+}
+
+/// These units and all that they lead to. What is not linked is left out.
+pub fn closure<'s>(
+    selection: &'s Selection,
+    roots: impl IntoIterator<Item = usize>,
+    next: impl Fn(usize, &'s Resolved) -> &'s [usize],
+) -> BTreeSet<usize> {
+    let (mut pending, mut seen) = (Vec::from_iter(roots), BTreeSet::new());
+    while let Some(id) = pending.pop() {
+        if let Some(resolved) = selection.get(&id).filter(|_| seen.insert(id)) {
+            pending.extend(next(id, resolved));
+        }
+    }
+    seen
 }
 
 /// Replaces each call that starts with `opening` by 1 or 0.

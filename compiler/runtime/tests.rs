@@ -1,11 +1,11 @@
 use super::{Needs, link};
 use crate::abi::catalogue::Catalogue;
 use crate::abi::symbol::SCREEN_MODE;
-use crate::abi::{CATALOGUE, Clobbers, Place, Symbol, reaches};
+use crate::abi::{CATALOGUE, Clobbers, Place, Symbol, made_up, reaches};
 
-fn needing<'n>(roots: impl IntoIterator<Item = &'n str>) -> Needs {
+fn needing(roots: impl IntoIterator<Item = &'static str>) -> Needs {
     Needs {
-        roots: roots.into_iter().map(String::from).collect(),
+        roots: roots.into_iter().map(|name| made_up(name).0).collect(),
         ..Needs::default()
     }
 }
@@ -16,7 +16,9 @@ fn the_catalogue_and_the_linker_agree_on_what_asks_for_the_screen_mode() {
     for &name in CATALOGUE.routines.keys() {
         let mut needs = needing([name]);
         let modes = ["TEXT_MODE", "HIRES_MODE", "MULTICOLOUR_MODE"];
-        needs.settings.extend(modes.map(|mode| (mode.into(), 1)));
+        needs
+            .settings
+            .extend(modes.map(|mode| (made_up(mode).1, 1)));
         let sections = link(&needs).unwrap().sections;
         let asks = sections.iter().any(|section| section.name == "screen_mode");
         if asks != reaches(Symbol::named(name).unwrap(), SCREEN_MODE) {
@@ -60,7 +62,7 @@ const SAMPLE: &str = "
 ;;; routine plain
     lda (r4),y
 ;;; routine wide
-;;; zeropage count 1
+;;; zeropage count 1 lasting
 ;;; hook startup 60
     inc count
 ;;; hook startup 40
@@ -98,7 +100,7 @@ fn conditions_choose_what_is_linked() {
     assert_eq!(linked(&needs), [false, false]);
     needs.named_addresses.insert(0xA2);
     assert_eq!(linked(&needs), [true, false]);
-    needs.settings.insert("WIDTH".into(), 5);
+    needs.settings.insert(made_up("WIDTH").1, 5);
     assert_eq!(linked(&needs), [false, true]);
 }
 

@@ -235,7 +235,7 @@ impl<L: Library> Checker<'_, L> {
         if value.ty == Type::String {
             Ok(strings::reusable(self, value))
         } else if value.ty.is_block() {
-            let copy = self.variable("temporary", value.ty);
+            let copy = self.local("temporary", value.ty);
             self.assign(&copy, value)?;
             Ok(copy.read())
         } else {

@@ -100,7 +100,7 @@ impl<L: Library> Checker<'_, L> {
             first
         } else {
             let start = match index.kind {
-                PlaceKind::Variable(_) => self.variable("start", index.ty),
+                PlaceKind::Variable(_) => self.local("start", index.ty),
                 _ => L::task_variable(&mut self.context(), "start", index.ty),
             };
             self.assign(&start, first)?;

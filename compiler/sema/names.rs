@@ -251,7 +251,11 @@ impl<L: Library> Checker<'_, L> {
     }
 
     pub fn define_variable(&mut self, name: &Name, ty: Type, usage: Usage) -> Place {
-        let place = self.variable(self.storage_name(&name.text), ty);
+        let stored_as = self.storage_name(&name.text);
+        let place = match self.in_procedure() && self.is_local(&name.text) {
+            true => self.variable_of_call(stored_as, ty),
+            false => self.variable(stored_as, ty),
+        };
         self.define(name, Entity::Variable(place.clone()), usage);
         place
     }

@@ -137,6 +137,14 @@ impl<L: Library> Checker<'_, L> {
         self.add_procedure(name, procedure, declaration);
     }
 
+    /// A task's variables outlive the call that runs it.
+    pub fn variable_of_call(&mut self, name: String, ty: Type) -> Place {
+        match self.in_task() {
+            true => self.variable(name, ty),
+            false => self.local(name, ty),
+        }
+    }
+
     fn parameter(&mut self, procedure: &Name, written: &ast::Parameter) -> Place {
         let name = &written.name;
         let ty = self.declared_type(name, written.as_type.as_ref());
@@ -160,7 +168,7 @@ impl<L: Library> Checker<'_, L> {
             };
             self.report(self.pointing_at_definition(diagnostic, &name.text));
         }
-        let place = self.variable(format!("{}__{}", procedure.text, name.text), ty);
+        let place = self.variable_of_call(format!("{}__{}", procedure.text, name.text), ty);
         let entity = Entity::Variable(place.clone());
         self.define_as(name, DefinitionKind::Parameter, entity, Usage::Declare);
         place
@@ -252,7 +260,7 @@ impl<L: Library> Checker<'_, L> {
             return Some(result.clone());
         }
         let ty = typing::result(open.results.iter().map(|result| &result.1))?;
-        let result = self.variable(format!("{name}__PARAM"), ty);
+        let result = self.local(format!("{name}__PARAM"), ty);
         let type_name = self.type_name(ty);
         let (procedure, definition) = self.procedures.defined.get_mut(&name)?;
         self.names.others[*definition].declaration += &format!(" AS {type_name}");
@@ -413,7 +421,7 @@ impl<L: Library> Checker<'_, L> {
 
     /// For a procedure that uses its own result before it has returned any, which may be any integer.
     fn first_result(&mut self, name: &Name) -> Option<Place> {
-        let result = self.variable(format!("{}__PARAM", name.text), Type::Long);
+        let result = self.local(format!("{}__PARAM", name.text), Type::Long);
         self.procedures.defined.get_mut(&name.text)?.0.result = Some(result.clone());
         Some(result)
     }

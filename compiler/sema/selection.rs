@@ -92,7 +92,7 @@ impl<L: Library> Checker<'_, L> {
 
     pub fn begin_select(&mut self, selector: &ast::Expr) {
         let selector = self.value(selector).and_then(|value| {
-            let place = self.variable("selector", value.ty);
+            let place = self.local("selector", value.ty);
             self.assign(&place, value).map(|()| place)
         });
         let selector = self.recover(selector);

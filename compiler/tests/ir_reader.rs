@@ -235,6 +235,7 @@ impl<'a> Reader<'a> {
         let known = variables.iter().find(|it| it.1.name == name).map(|it| it.0);
         known.unwrap_or_else(|| {
             variables.push(VariableData {
+                sharing: Default::default(),
                 name: name.into(),
                 width,
             })

@@ -36,6 +36,7 @@ fn observe(input: &str, pass: Option<&str>) -> Observer {
             &lowered,
             &[],
             &zero_page,
+            &[],
             &SourceMap::default(),
             &mut observer,
         );

@@ -4,7 +4,7 @@ use super::{
     Buffer, Datum, Expr, ExprKind, KeptId, Label, LaterId, Object, ObjectId, Place, PlaceKind,
     Program, RuntimeCall, Stmt, StmtKind, Symbol, Type, Variable, typing,
 };
-use crate::abi::{self, Routine, Setting};
+use crate::abi::{self, Guard, Routine, Setting, Sharing};
 use crate::source::Span;
 
 /// Both are many times what could ever fit in the C64.
@@ -81,23 +81,47 @@ pub trait Emit: Sized {
 
     /// A new static variable, which starts at zero and keeps its value.
     fn variable(&mut self, name: impl Into<String>, ty: Type) -> Place {
-        let name = name.into();
+        self.guarded(name, ty, Guard::Lasting)
+    }
+
+    /// A new variable for one statement or one call, which a handler that runs the same code saves.
+    fn local(&mut self, name: impl Into<String>, ty: Type) -> Place {
+        self.guarded(name, ty, Guard::Working)
+    }
+
+    fn guarded(&mut self, name: impl Into<String>, ty: Type, guard: Guard) -> Place {
+        self.shared_as(
+            name.into(),
+            ty,
+            Sharing {
+                guard,
+                is_text: false,
+            },
+        )
+    }
+
+    fn shared_as(&mut self, name: String, ty: Type, sharing: Sharing) -> Place {
         if ty.is_block() {
-            let object = self.object(Object::zeroed(name, ty.size(), 1));
+            let object = self.object(Object {
+                sharing,
+                ..Object::zeroed(name, ty.size(), 1)
+            });
             return Place::element(object, 0, ty);
         }
         let fixed = None;
-        let id = self
-            .program_mut()
-            .variables
-            .push(Variable { name, ty, fixed });
+        let id = self.program_mut().variables.push(Variable {
+            name,
+            ty,
+            fixed,
+            sharing,
+        });
         let kind = PlaceKind::Variable(id);
         Place { kind, ty }
     }
 
     /// A new variable that is set to the value here.
     fn temporary(&mut self, value: Expr) -> Place {
-        let place = self.variable("temporary", value.ty);
+        let place = self.local("temporary", value.ty);
         self.store(&place, value);
         place
     }
@@ -205,6 +229,14 @@ pub trait Emit: Sized {
     /// Calls a routine of the runtime; `Expr::call` does so for its result.
     fn call<const N: usize>(&mut self, routine: Routine<N>, arguments: [Expr; N]) {
         self.emit(StmtKind::Runtime(RuntimeCall::new(routine, arguments)));
+    }
+
+    /// Keeps handlers out of what `write` emits, which must be brief and run to its end.
+    fn at_once<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        self.call(abi::routine::INTERRUPTS_HOLD, []);
+        let result = write(self);
+        self.call(abi::routine::INTERRUPTS_RELEASE, []);
+        result
     }
 
     /// Evaluates now, and gives a stand-in that may be used any number of times in this statement.

@@ -66,6 +66,10 @@ pub struct Program {
     pub screens: Screens,
     /// Whether any string literal has a control code in it.
     pub has_control_literals: bool,
+    /// The subroutine that gives each task a turn.
+    pub scheduler: Option<Label>,
+    /// What the passes over the whole program have found.
+    pub warnings: Vec<crate::source::Diagnostic>,
 }
 
 /// A FOR loop over integers.
@@ -97,6 +101,7 @@ pub struct Placed {
     pub name: String,
     pub address: u16,
     pub bytes: Vec<u8>,
+    pub is_code: bool,
     pub span: Span,
 }
 
@@ -107,6 +112,7 @@ pub struct Variable {
     pub ty: Type,
     /// What it holds from the start and for ever, if it only names a resource.
     pub fixed: Option<Expr>,
+    pub sharing: abi::Sharing,
 }
 
 /// A static block of memory: an array, a record or constant data.
@@ -122,6 +128,7 @@ pub struct Object {
     /// A power of two, or 0 for none.
     pub alignment: u16,
     pub is_asset: bool,
+    pub sharing: abi::Sharing,
 }
 
 impl Object {

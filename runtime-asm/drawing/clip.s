@@ -1,6 +1,6 @@
 ; The part of the bitmap that can be drawn on.
 
-;;; data clip_window
+;;; data clip_window 8 style
 ; Left, top, right and bottom, all included.
 ;;; if MULTICOLOUR_MODE && !HIRES_MODE
     .word 0, 0, 159, 199
@@ -10,6 +10,7 @@
 
 ;;; routine clip_off
 ; Makes the window the whole screen.
+;;; sets clip_window
     ldx #7
 @byte:
     lda @screen,x
@@ -32,6 +33,7 @@
 ;;; routine clip
 ; Makes the window the part of a rectangle that is on the screen.
 ;;; in: r8 r9, r10 r11, r12 r13, r14 r15
+;;; sets clip_window
     jsr clip_off
     jsr clip_rectangle
     bcc @empty

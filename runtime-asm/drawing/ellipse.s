@@ -9,9 +9,9 @@ ELLIPSE_DX = 12 ; bb(2x - 1)
 ELLIPSE_DY = 16 ; aa(2y + 1)
 ELLIPSE_SUM = 20
 
-;;; buffer ellipse_terms 24
-;;; buffer ellipse_radii 4
-;;; buffer ellipse_axis 1
+;;; buffer ellipse_terms 24 working
+;;; buffer ellipse_radii 4 working
+;;; buffer ellipse_axis 1 working
 
 ;;; routine ellipse
 ; Draws an ellipse from its centre and two radii, as two arcs. A is ROUND_FILLED or 0.

@@ -16,7 +16,7 @@ line_plain = r23
 ORA_ZERO_PAGE = $05
 EOR_ZERO_PAGE = $45
 
-;;; data line_pattern
+;;; data line_pattern 2 style
 ; Which pixels of each sixteen are drawn, lowest bit first.
     .word $FFFF
 
@@ -46,6 +46,10 @@ EOR_ZERO_PAGE = $45
 ;;; routine line_inside
 ; Draws a solid line that lies inside the window. It always works from the left; if that is from
 ; the far end, a tie steps later, which gives the same pixels.
+;;; if !linked(plot_moved) && !MULTICOLOUR_MODE
+;;; working @steep_erase 1
+;;; working @flat_erase 1
+;;; endif
 ;;; if !linked(plot_moved)
     ldy shape_y2
     lda shape_x2

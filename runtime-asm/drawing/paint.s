@@ -76,12 +76,18 @@ paint_matches = r17
 paint_byte = r19
 paint_at_column = r20
 paint_at_line = r21
+; The first page of the ring in use, and the one after its last.
+paint_ring = r22
+paint_ring_end = r23
 PAINT_QUEUE_PAGES = 8
 
-;;; buffer paint_queue 2048 page
+;;; buffer paint_queue 2048 page unguarded
 ; A ring of bytes whose neighbours are still to be tried: column, line, bits, and one to spare.
 
-;;; buffer paint_window 40
+;;; buffer paint_handler_queue 2048 page unguarded
+; The ring is too large to save, so handlers have their own.
+
+;;; buffer paint_window 40 working
 ; The bits of each column that are inside the clipping window.
 
 ;;; routine paint
@@ -126,7 +132,25 @@ PAINT_QUEUE_PAGES = 8
     lda #0
     sta paint_head
     sta paint_tail
+;;; if shared(paint_queue)
+    php
+    pla
+    and #4                  ; the flag that holds interrupts off
+    beq @own_ring
+    lda #>paint_handler_queue
+    bne @ring
+@own_ring:
     lda #>paint_queue
+@ring:
+    tax
+    clc
+    adc #PAINT_QUEUE_PAGES
+    sta paint_ring_end
+    txa
+    sta paint_ring
+;;; else
+    lda #>paint_queue
+;;; endif
     sta paint_head+1
     sta paint_tail+1
     ldx paint_column
@@ -263,9 +287,15 @@ PAINT_QUEUE_PAGES = 8
     bcc @done
     ldy r1,x
     iny
+;;; if shared(paint_queue)
+    cpy paint_ring_end
+    bne @page
+    ldy paint_ring
+;;; else
     cpy #>paint_queue + PAINT_QUEUE_PAGES
     bne @page
     ldy #>paint_queue
+;;; endif
 @page:
     sty r1,x
 @done:

@@ -18,7 +18,7 @@ shape_y1 = r10
 shape_x2 = r12
 shape_y2 = r14
 
-;;; buffer bitmap_lines 512 page
+;;; buffer bitmap_lines 512 page table
 ; The low bytes, then a page later the high bytes, of the address of each line's first pixel.
 ;;; uses bitmap bitmap_colours
 ;;; hook startup
@@ -43,7 +43,7 @@ shape_y2 = r14
     inx
     bne @line
 
-;;; buffer hires_masks 256 page
+;;; buffer hires_masks 256 page table
 ; The bit of each x in its byte.
 ;;; hook startup
     ldx #0
@@ -57,7 +57,7 @@ shape_y2 = r14
     inx
     bne @mask
 
-;;; buffer hires_columns 256 page
+;;; buffer hires_columns 256 page table
 ; How far the byte of each x is from the start of its line.
 ;;; hook startup
     ldx #0

@@ -13,7 +13,7 @@ BOX_LEFT = %1000
 BOX_BOTTOM = %1110
 BOX_RIGHT = %1101
 
-;;; buffer box_corners 8
+;;; buffer box_corners 8 working
 
 ;;; routine box_keep_corners
     ldx #7

@@ -16,7 +16,7 @@ ROUND_QUICK_RADIUS = 124
 
 ;;; flag round_fills
 
-;;; buffer round_style 1
+;;; buffer round_style 1 working
 
 ;;; routine round_start
 ; Chooses how to draw a shape with the radii round_x and round_y. A is ROUND_FILLED or 0.
@@ -192,7 +192,7 @@ ROUND_QUICK_RADIUS = 124
     jmp fill_rectangle
 ;;; endif
 
-;;; buffer circle_error 2
+;;; buffer circle_error 2 working
 
 ;;; routine circle
 ; Draws a circle from its centre and radius, by the midpoint method. A is ROUND_FILLED or 0.

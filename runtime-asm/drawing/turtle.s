@@ -1,23 +1,23 @@
 ; The two languages of DRAW strings: ugBASIC's letters and Simons' BASIC's digits.
 
-;;; buffer turtle_at 4
+;;; buffer turtle_at 4 working
 ; The position, x and then y.
 
-;;; buffer turtle_to 4
-;;; buffer turtle_length 1
-;;; zeropage turtle_text 2
+;;; buffer turtle_to 4 working
+;;; buffer turtle_length 1 working
+;;; zeropage turtle_text 2 working
 
-;;; buffer turtle_lifted 1
+;;; buffer turtle_lifted 1 working
 ; Bit 7 is set if the next move draws nothing, and bit 6 if it comes back.
 
-;;; variable turtle_turn 1
+;;; variable turtle_turn 1 style
 ; Eighths of a turn clockwise, added to every direction.
 
-;;; data turtle_scale
+;;; data turtle_scale 1 style
 ; In quarters.
     .byte 4
 
-;;; data turtle_step
+;;; data turtle_step 1 style
     .byte 1
 
 ;;; routine turtle_read

@@ -6,15 +6,15 @@ blit_second = r21
 blit_screen = r22
 blit_spare = r23
 
-;;; buffer blit_formula 2
+;;; buffer blit_formula 2 working
 
-;;; zeropage blit_other 2
+;;; zeropage blit_other 2 working
 ; The pixels of the second source.
 
-;;; buffer blit_distance 2
+;;; buffer blit_distance 2 working
 ; How far the second source lies after the first.
 
-;;; buffer blit_added 1
+;;; buffer blit_added 1 working
 ; The bits that the formula has turned on in this cell.
 
 ;;; routine cell_blit_over
@@ -30,6 +30,7 @@ blit_spare = r23
 
 ;;; routine cell_blit
 ; For picture_each_cell: combines the pixels, and takes the first source's colours.
+;;; working @combine+1 2
     jsr cell_put_colours
 ;;; entry cell_blit_pixels
 ;;; uses bitmap_reads_third_colours

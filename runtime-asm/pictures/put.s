@@ -265,7 +265,7 @@ frame_column = r17
 @done:
     rts
 
-;;; data blank_frame
+;;; data blank_frame 4 working
     .byte 0, 0, 0, 0
 
 ;;; routine bitmap_clear_area
@@ -316,7 +316,7 @@ frame_column = r17
     bpl @line
     rts
 
-;;; buffer picture_text 9
+;;; buffer picture_text 9 working
 ; The arguments of print_in_pictures, in order.
 
 ;;; routine print_in_pictures

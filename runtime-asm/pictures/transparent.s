@@ -41,7 +41,7 @@ overlay_colour = overlay_slots+8
 ; The bits of the slot that the screen's pixels move to.
 overlay_move = overlay_slots+16
 
-;;; buffer overlay_slots 20
+;;; buffer overlay_slots 20 working
 
 ;;; routine multicolour_overlay
 ; The frame's pixels keep their slots. Each colour that stays visible under them moves to a slot with

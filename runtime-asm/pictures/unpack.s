@@ -3,8 +3,8 @@
 ;;; setting PICTURE_ROW_SIZE 10
 ; The longest row of a packed frame.
 
-;;; buffer picture_row PICTURE_ROW_SIZE
-;;; zeropage picture_packed 2
+;;; buffer picture_row PICTURE_ROW_SIZE working
+;;; zeropage picture_packed 2 working
 
 ;;; routine picture_start_unpacking
 ; Unpacks the first row of the frame at frame_pairs, and points that a header's length before it.

@@ -9,7 +9,7 @@ PAIR_TO_THIRD = $54 ; the cell's third colour
 PAIR_TO_EIGHTH = $98 ; an eighth of the address of its pixels
 NO_COLOUR = $FF
 
-;;; data bitmap_plain_ink
+;;; data bitmap_plain_ink 1 unguarded
 ; The colour that every cell has as its ink (or first multicolour), if there is one. Drawing in it
 ; need not touch the colours.
     .byte NO_COLOUR
@@ -86,6 +86,12 @@ NO_COLOUR = $FF
 ;;; routine bitmap_fill_pairs
 ; Gives every cell the same colour pair.
 ;;; in: A
+;;; if linked(bitmap_plain_ink) && handled(bitmap_plain_ink)
+; A handler that draws in another colour meanwhile must have the last word.
+    pha
+    jsr @note
+    pla
+;;; endif
     ldx #125
 @pairs:
     dex
@@ -94,6 +100,10 @@ NO_COLOUR = $FF
     .endrepeat
     bne @pairs
 ;;; if linked(bitmap_plain_ink)
+;;; if handled(bitmap_plain_ink)
+    rts
+@note:
+;;; endif
     lsr
     lsr
     lsr

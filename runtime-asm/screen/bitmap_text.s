@@ -10,21 +10,25 @@ glyph_right_half = r6
 ;;; routine bitmap_character
 ; Draws a screen code at the text cursor.
 ;;; in: A
-    ldy #0
-    sty glyph+1
-    .repeat 3
-    asl
-    rol glyph+1
-    .endrepeat
     sta glyph
-    lda glyph+1
+    lda text_x
+    ldy text_y
+    jsr bitmap_character_cell
+;;; falls into bitmap_glyph
+
+;;; routine bitmap_glyph
+; Draws the screen code in `glyph` at the cell of cell_pixels and cell_pair.
+    lda #0
+    .repeat 3
+    asl glyph
+    rol
+    .endrepeat
 ;;; if linked(bitmap_font)
     ora #>bitmap_font
 ;;; else
     ora #>LOWER_CASE_ROM
 ;;; endif
     sta glyph+1
-    jsr bitmap_text_cell
     jsr bitmap_pen_on_paper
     ldy #0
     sta (cell_pair),y
@@ -96,11 +100,7 @@ glyph_right_half = r6
 ; Four bits as four pixels of the first multicolour.
     .byte $00, $01, $04, $05, $10, $11, $14, $15, $40, $41, $44, $45, $50, $51, $54, $55
 
-;;; routine bitmap_text_cell
-; Finds the cell under the text cursor.
-    lda text_x
-    ldy text_y
-;;; entry bitmap_character_cell
+;;; routine bitmap_character_cell
 ; Finds the (first) cell of the character in column A and row Y.
 ;;; if HIRES_MODE && MULTICOLOUR_MODE
     bit screen_mode

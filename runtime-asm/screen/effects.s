@@ -2,6 +2,7 @@
 
 ;;; claim video_bank $8000 $4000
 ; All that the VIC can see, for programs that move the screen about.
+;;; sparse
 
 ;;; routine bitmap_set_papers
 ; Makes the paper the background of every cell of a hires bitmap.
@@ -62,17 +63,17 @@
 @done:
     rts
 
-;;; buffer flash_times 64
-;;; buffer flash_colours 64
+;;; buffer flash_times 64 lasting
+;;; buffer flash_colours 64 lasting
 ; Sixteen steps for each of the four effects.
 
-;;; variable flash_lengths 4
+;;; variable flash_lengths 4 lasting
 ; The steps in each effect, or 0 while it is off.
 
-;;; buffer flash_next 4
-;;; buffer flash_waits 4
-;;; buffer flash_address_low 4
-;;; buffer flash_address_high 4
+;;; buffer flash_next 4 lasting
+;;; buffer flash_waits 4 lasting
+;;; buffer flash_address_low 4 lasting
+;;; buffer flash_address_high 4 lasting
 
 ;;; routine flash_start
 ; Starts the effect X, with Y steps, on the address r0.
@@ -126,7 +127,7 @@
 ; The next darker colour of the same hue; four steps take any colour to black.
     .byte 0, 15, 9, 14, 11, 11, 0, 10, 9, 0, 8, 0, 11, 5, 6, 12
 
-;;; variable fade_kept 2304
+;;; variable fade_kept 2304 unguarded
 ; The colours at full brightness: a page for the border and backgrounds, and one for each quarter of
 ; the cells' own colours and of the bitmap's pairs.
 
@@ -151,6 +152,8 @@
 ;;; routine fade_show
 ; Shows the noted colours, A steps darker.
 ;;; in: A
+;;; working @low 16
+;;; working @high 16
     sta r9
 ;;; if linked(bitmap_plain_ink)
     ldx #NO_COLOUR

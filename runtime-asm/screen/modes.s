@@ -13,10 +13,10 @@ MODE_TEXT = $00
 MODE_HIRES = $80
 MODE_MULTICOLOUR = $C0
 
-;;; variable screen_mode 1
+;;; variable screen_mode 1 lasting
 ; One of the above: BIT sets N for a bitmap, and V for multicolour.
 
-;;; data text_page
+;;; data text_page 1 lasting
     .byte >text_screen
 
 ;;; routine screen_hires
@@ -44,6 +44,9 @@ MODE_MULTICOLOUR = $C0
 
 ;;; routine screen_select
 ; A is for the first control register, and X is the mode. A new mode starts white on black.
+;;; if linked(raster_at) && !linked(multiplexer)
+    ora raster_high_bit
+;;; endif
     sta VIC_CONTROL_1
 ;;; if linked(screen_mode)
     stx screen_mode

@@ -1,6 +1,6 @@
 ; PLAY with a string. The octave, tempo and length carry over from one string to the next.
 
-;;; data melody_state
+;;; data melody_state 4 lasting
 melody_octave:
     .byte 4
 melody_tempo:

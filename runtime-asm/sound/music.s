@@ -1,13 +1,13 @@
 ; Music in the background, at 50 steps a second on every machine. A tune's first byte says whether
 ; it is a score, as `midi.rs` describes it, or the player of a SID file, as `sid.rs` does.
 
-;;; zeropage music_cursor 2
-;;; variable music_tune 2
-;;; variable music_loops 1
-;;; variable music_delay 1
-;;; variable music_phase 1
+;;; zeropage music_cursor 2 unguarded
+;;; variable music_tune 2 unguarded
+;;; variable music_loops 1 unguarded
+;;; variable music_delay 1 unguarded
+;;; variable music_phase 1 unguarded
 
-;;; variable music_state 1
+;;; variable music_state 1 lasting
 ; Bit 7 is set while there is a tune, and bit 6 while it is paused.
 
 ;;; routine music_start
@@ -84,7 +84,7 @@
     rts
 ;;; endif
 
-;;; variable music_patches 15
+;;; variable music_patches 15 unguarded
 ; The offset of the patch of each voice, at the offset of the voice.
 
 ;;; routine music_step
@@ -206,16 +206,17 @@
 @done:
     rts
 
-;;; variable music_is_sid 1
+;;; variable music_is_sid 1 unguarded
 ;;; setting SID_CELLS 1
 
-;;; buffer sid_header 6+SID_CELLS
+;;; buffer sid_header 6+SID_CELLS unguarded
 ; Where it starts and plays, the song, and how many and which cells of zero page it uses.
 
-;;; variable sid_cells SID_CELLS
+;;; variable sid_cells SID_CELLS unguarded
 ; The player's zero page while the program runs, and the program's while the player does.
 
 ;;; routine sid_start
+;;; unguarded
     ldy #6+SID_CELLS-1
 @copy:
     lda (music_cursor),y

@@ -14,7 +14,7 @@ voice_time = voice_states           ; the milliseconds left; the high byte may b
 voice_control = voice_states+2      ; bit 0 is set while the program, not music, has the voice
 voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have chosen
 
-;;; data voice_states
+;;; data voice_states 21 lasting
 ; Seven bytes a voice like the chip's registers, so that one index serves both.
     .byte 0, UNTIMED, 0, $40, $09, $A3, 8
     .byte 0, UNTIMED, 0, $40, $09, $A3, 8
@@ -47,6 +47,7 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
 ;;; in: A
 ;;; out: A Y
 ;;; clobbers:
+;;; unguarded
     php
     sei                             ; music calls this from the interrupt
     sec

@@ -19,20 +19,22 @@ shown_block = msprite_list+96
 shown_x_high = msprite_list+128     ; the whole register, once this entry is loaded
 part_order = msprite_list+160
 
-;;; variable msprite_parts 256
-;;; variable msprite_list 192
-;;; variable msprite_count 1
-;;; variable msprite_changed 1
-;;; variable shown_count 1
-;;; variable shown_next 1
-;;; variable shown_height 1
-;;; variable sort_state 2
+;;; variable msprite_parts 256 lasting
+;;; variable msprite_list 192 unguarded
+;;; variable msprite_count 1 lasting
+;;; variable msprite_changed 1 unguarded
+;;; variable shown_count 1 unguarded
+;;; variable shown_next 1 unguarded
+;;; variable shown_height 1 unguarded
+;;; variable sort_state 2 unguarded
 
 ;;; setting MSPRITE_ASYNC 0
 
 ; Parts 16 to 31 have their shapes wherever the VIC has room.
 ;;; claim shapes_after_text $8800 1024
+;;; sparse
 ;;; claim shapes_after_font $BC00 1024
+;;; sparse
 
 ;;; routine part_block
 ; Gives the VIC's block for the shape of part X, and notes it.
@@ -255,6 +257,7 @@ part_order = msprite_list+160
 ;;; routine msprite_update
 ;;; clobbers: A
 ;;; uses multiplexer
+;;; waits
     lda #1
     sta msprite_changed
 ;;; if MSPRITE_ASYNC

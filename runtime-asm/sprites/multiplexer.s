@@ -2,6 +2,8 @@
 
 ;;; routine multiplexer
 ; Runs once the list has been used up, and early enough to make the next before the picture starts.
+;;; owns the raster interrupt: VIC_RASTER VIC_IRQ_ENABLE
+;;; owns the hardware sprites: VIC_SPRITE_ENABLE VIC_SPRITE_X_HIGH
     lda msprite_changed
     beq @listed
     cld

@@ -61,18 +61,20 @@ SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` des
 ; Sets the bits of a handle in the VIC's register number Y.
 ;;; in: X, Y
 ;;; clobbers: A X
+;;; changes VIC_SPRITE_ENABLE VIC_SPRITE_PRIORITY VIC_SPRITE_MULTICOLOUR VIC_SPRITE_EXPAND_X VIC_SPRITE_EXPAND_Y
     jsr sprite_mask
-    ora VIC_SPRITE_X,y
-    sta VIC_SPRITE_X,y
+    ora VIC,y
+    sta VIC,y
     rts
 
 ;;; routine sprite_clear
 ;;; in: X, Y
 ;;; clobbers: A X
+;;; changes VIC_SPRITE_ENABLE VIC_SPRITE_PRIORITY VIC_SPRITE_MULTICOLOUR VIC_SPRITE_EXPAND_X VIC_SPRITE_EXPAND_Y
     jsr sprite_mask
     eor #$FF
-    and VIC_SPRITE_X,y
-    sta VIC_SPRITE_X,y
+    and VIC,y
+    sta VIC,y
     rts
 
 ;;; routine sprite_colour
@@ -130,6 +132,7 @@ SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` des
 ; Gives a handle the shapes at r0 r1. Parts that are left over become blank.
 ;;; in: X, r0 r1
 ;;; uses sprite_shapes
+;;; changes VIC_SPRITE_MULTICOLOUR VIC_SPRITE_EXPAND_X VIC_SPRITE_EXPAND_Y
     jsr sprite_range
 @part:
     txa
@@ -171,16 +174,16 @@ SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` des
     rts
 ;;; endif
 @style:
-    lda VIC_SPRITE_X,y
+    lda VIC,y
     ora sprite_bits,x
     asl r3
     bcs @set
     eor sprite_bits,x
 @set:
-    sta VIC_SPRITE_X,y
+    sta VIC,y
     rts
 
-;;; variable blank_shape 64
+;;; variable blank_shape 64 working
 
 ;;; routine shape_copy
 ; Copies the shape at r0 r1 to the VIC's block number A, and gives its style.
@@ -207,7 +210,7 @@ SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` des
     lda (r0),y
     rts
 
-;;; variable sprite_hits 1
+;;; variable sprite_hits 1 lasting
 ; Reading the VIC's register clears it, so the bits are kept here until each is asked for.
 ;;; hook startup
     lda VIC_SPRITE_HITS_SPRITE      ; forgets what came before the program

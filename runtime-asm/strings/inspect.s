@@ -1,6 +1,6 @@
 ; Looking at strings without copying them.
 
-;;; buffer character_table 256 page
+;;; buffer character_table 256 page table
 ; Holds each code at its own offset, so that any one character is a string that never changes.
 ;;; hook startup
     ldx #0

@@ -7,26 +7,26 @@
 
 ;;; setting STRING_PAGES 40
 
-;;; buffer string_pool 2560..256*STRING_PAGES page
+;;; buffer string_pool 2560..256*STRING_PAGES page unguarded
 
 ;;; equates
 STRING_HEADER = 3
 STRING_SPARE_ROOM = 7
 STRING_GARBAGE_PAGES = 3
 
-;;; zeropage string_top 2
+;;; zeropage string_top 2 unguarded
 ; The page of the temporary being built. Its last byte holds the length of the one before it.
 ;;; hook startup
     lda #>string_pool_end
     sta string_top+1
 
-;;; zeropage string_length 1
+;;; zeropage string_length 1 unguarded
 
-;;; data string_free
+;;; data string_free 2 unguarded
 ; Where the next block goes. There is always room for one, so that text is copied before it moves.
     .word string_pool
 
-;;; data string_collect_at
+;;; data string_collect_at 1 unguarded
 ; The page of string_free at which garbage is next collected.
     .byte >string_pool+STRING_GARBAGE_PAGES
 
@@ -78,9 +78,12 @@ STRING_GARBAGE_PAGES = 3
     iny
     iny
     cpy string_top+1
-    bcs @full
+    bcs string_overflow
     rts
-@full:
+;;; falls into string_overflow
+
+;;; routine string_overflow
+;;; stops
     jsr print_newline
     lda #<@message
     ldx #>@message
@@ -116,6 +119,7 @@ STRING_GARBAGE_PAGES = 3
 ;;; routine string_assign_built
 ; Gives the latest temporary to the variable at an address, and frees it.
 ;;; in: A X
+;;; overwrites: 1
     sta r4
     stx r5
 string_assign_built_r4:
@@ -125,20 +129,17 @@ string_assign_built_r4:
 ;;; routine string_assign
 ; Copies a string, which may be part of its own text, to the variable at an address.
 ;;; in: r4 r5, A X, Y
+;;; overwrites: 1
 ;;; if linked(strings_enter_interrupt)
     php
-    php
     sei
-    sta r0
-    pla
-    sta r3                      ; the caller's flags
     jsr @assign
+    jsr string_raise_floor
     plp
     rts
 @assign:
-;;; else
-    sta r0
 ;;; endif
+    sta r0
     stx r1
     sty r2
     tya
@@ -182,11 +183,6 @@ string_assign_built_r4:
     inx
     cpx string_top+1
     bcs @collect
-;;; if linked(strings_enter_interrupt)
-    lda r3                      ; a handler moves text under the program only if it must
-    and #$04
-    bne string_copied
-;;; endif
     cpx string_collect_at
     bcc string_copied
 @collect:
@@ -216,6 +212,15 @@ string_copied:
     sta r0
     sta r6
     lda #>string_pool
+;;; if linked(strings_enter_interrupt)
+    ldx strings_in_handler
+    beq @first
+    lda string_floor
+    sta r0
+    sta r6
+    lda string_floor+1
+@first:
+;;; endif
     sta r1
     sta r7
 @block:
@@ -284,11 +289,16 @@ string_copied:
     sta string_free
     lda r7
     sta string_free+1
+;;; if linked(strings_enter_interrupt)
+    ldx strings_in_handler
+    bne @collected              ; the program's garbage is still there
+;;; endif
     adc #STRING_GARBAGE_PAGES+1 ; the carry is set, and string_assign looks two pages ahead
     bcc @limit
     lda #$FF
 @limit:
     sta string_collect_at
+@collected:
     jmp string_check_room
 @advance:                       ; adds A to the pointer at X
     clc
@@ -306,6 +316,7 @@ string_copied:
     php
     sei
     jsr string_collect
+    jsr string_raise_floor
     plp
 ;;; else
     jsr string_collect
@@ -324,42 +335,44 @@ string_copied:
 ;;; equates
 STRING_PAGES_IN_USE = 4
 
-;;; buffer number_text_saved 18
+;;; variable strings_in_handler 1 unguarded
+
+;;; variable string_floor 2 unguarded
+; The end of the last block that the program made. It may be reading any block below, so a handler
+; collects garbage only from here up.
+;;; hook startup
+    lda #>string_pool
+    sta string_floor+1
+
+;;; routine string_raise_floor
+    lda strings_in_handler
+    bne @done
+    lda string_free
+    sta string_floor
+    lda string_free+1
+    sta string_floor+1
+@done:
+    rts
 
 ;;; routine strings_enter_interrupt
-; Moves a handler's temporaries clear of those that the program has freed but may still be reading,
-; and saves the digits that it may be writing.
-;;; clobbers: A X
+; Moves a handler's temporaries clear of those that the program has freed but may still be reading.
+;;; clobbers: A
 ;;; if linked(string_top)
+    inc strings_in_handler
     lda string_top+1
     sec
     sbc #STRING_PAGES_IN_USE
     sta string_top+1
 ;;; endif
-;;; if linked(number_text)
-    ldx #number_text_end-number_text-1
-@digit:
-    lda number_text,x
-    sta number_text_saved,x
-    dex
-    bpl @digit
-;;; endif
     rts
 
 ;;; routine strings_leave_interrupt
-;;; clobbers: A X
+;;; clobbers: A
 ;;; if linked(string_top)
+    dec strings_in_handler
     lda string_top+1
     clc
     adc #STRING_PAGES_IN_USE
     sta string_top+1
-;;; endif
-;;; if linked(number_text)
-    ldx #number_text_end-number_text-1
-@digit:
-    lda number_text_saved,x
-    sta number_text,x
-    dex
-    bpl @digit
 ;;; endif
     rts

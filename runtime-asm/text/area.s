@@ -72,30 +72,23 @@
 ;;; endif
 ;;; if HIRES_MODE || MULTICOLOUR_MODE
 @on_bitmap:
-    lda text_x
-    pha
-    lda text_y
-    pha
-    lda r13
-    sta text_y
-@bitmap_row:
     lda r12
-    sta text_x
+    sta r17
     lda r14
     sta r16
 @bitmap_cell:
+    lda r17
+    ldy r13
+    jsr bitmap_character_cell
     lda #32
-    jsr bitmap_character
-    inc text_x
+    sta glyph
+    jsr bitmap_glyph
+    inc r17
     dec r16
     bne @bitmap_cell
-    inc text_y
+    inc r13
     dec r15
-    bne @bitmap_row
-    pla
-    sta text_y
-    pla
-    sta text_x
+    bne @on_bitmap
     rts
 ;;; endif
 
@@ -377,7 +370,7 @@ area_shift_bitmap:
     bne @line
     rts
 
-;;; buffer area_edge 80
+;;; buffer area_edge 80 working
 ; The characters, then the colours, of the edge that a rotation carries round.
 
 ;;; routine area_take_edge

@@ -36,11 +36,12 @@
     pla
     rts
 
-;;; buffer frame_characters 9
+;;; buffer frame_characters 9 working
 
 ;;; routine print_rectangle
 ; Sets the pen to X, and fills a rectangle of the console with the character A.
 ;;; in: r12, r13, r14, r15, A, X
+;;; resets pen_colour text_x text_y
     ldy #8
 @character:
     sta frame_characters,y
@@ -53,6 +54,7 @@
 ; Sets the pen to X, and draws a box from the nine characters of a string. Any that are missing are
 ; spaces.
 ;;; in: r0 r1, r2, r12, r13, r14, r15, X
+;;; resets pen_colour text_x text_y
     ldy #8
 @character:
     lda #' '

@@ -47,7 +47,7 @@ OPCODE_RTS = $60
     lda COLOUR_RAM+TEXT_COLUMNS,x
     sta COLOUR_RAM,x
 
-;;; buffer column_up 289
+;;; buffer column_up 289 table
 ;;; hook startup
     lda #<column_up
     sta r0
@@ -68,7 +68,7 @@ OPCODE_RTS = $60
     lda COLOUR_RAM+TEXT_LAST_ROW-TEXT_COLUMNS,x
     sta COLOUR_RAM+TEXT_LAST_ROW,x
 
-;;; buffer column_down 289
+;;; buffer column_down 289 table
 ;;; hook startup
     lda #<column_down
     sta r0
@@ -89,7 +89,7 @@ OPCODE_RTS = $60
     lda COLOUR_RAM+1,x
     sta COLOUR_RAM,x
 
-;;; buffer column_left 301
+;;; buffer column_left 301 table
 ;;; hook startup
     lda #<column_left
     sta r0
@@ -110,7 +110,7 @@ OPCODE_RTS = $60
     lda COLOUR_RAM,x
     sta COLOUR_RAM+1,x
 
-;;; buffer column_right 301
+;;; buffer column_right 301 table
 ;;; hook startup
     lda #<column_right
     sta r0

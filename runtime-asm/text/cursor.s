@@ -4,18 +4,18 @@
 TEXT_COLUMNS = 40
 TEXT_ROWS = 25
 
-;;; zeropage text_x 1
+;;; zeropage text_x 1 cursor
 ; Counts from the edge of the screen. After a character in the last column it rests on
 ; console_right, so that a full line and its new line take one row.
 
-;;; zeropage text_y 1
+;;; zeropage text_y 1 cursor
 
-;;; zeropage pen_colour 1
+;;; zeropage pen_colour 1 style
 ;;; hook startup
     lda #1
     sta pen_colour
 
-;;; variable paper_colour 1
+;;; variable paper_colour 1 style
 
 ;;; routine text_set_paper_and_border
 ;;; in: A
@@ -33,10 +33,10 @@ TEXT_ROWS = 25
     sta VIC_BACKGROUND
     rts
 
-;;; data empty_tile
+;;; data empty_tile 1 style
     .byte 32
 
-;;; data console
+;;; data console 4 style
 ; Right and bottom are the first column and row outside.
 console_left:
     .byte 0
@@ -50,6 +50,7 @@ console_bottom:
 ;;; routine text_mode_changed
 ; Opens the console to the whole screen and homes the cursor.
 ;;; clobbers: A
+;;; sets console
 ;;; if linked(console_set)
     lda #0
     sta console_left
@@ -240,6 +241,7 @@ console_bottom:
 ;;; routine console_set
 ; Confines text to the rectangle with these corners, cut to the screen, and homes the cursor.
 ;;; in: r0, r1, r2, r3
+;;; sets console
     jsr screen_columns
     ldx #0
     jsr @axis
@@ -274,14 +276,14 @@ console_bottom:
 ;;; equates
 CONSOLE_SLOT_COUNT = 4
 
-;;; data console_slots
+;;; data console_slots 24 lasting
 ; For each saved console: left, top, right, bottom, and the cursor's column and row.
     .byte 0, 0, TEXT_COLUMNS, TEXT_ROWS, 0, 0
     .byte 0, 0, TEXT_COLUMNS, TEXT_ROWS, 0, 0
     .byte 0, 0, TEXT_COLUMNS, TEXT_ROWS, 0, 0
     .byte 0, 0, TEXT_COLUMNS, TEXT_ROWS, 0, 0
 
-;;; variable console_number 1
+;;; variable console_number 1 style
 
 ;;; routine console_slot
 ; Makes console A the current one, and gives its offset in console_slots in X.
@@ -337,7 +339,7 @@ CONSOLE_SLOT_COUNT = 4
     sta text_y
     rts
 
-;;; variable cursor_marks 8
+;;; variable cursor_marks 8 lasting
 ; A column and a row for each console.
 
 ;;; routine cursor_mark_index

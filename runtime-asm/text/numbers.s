@@ -1,7 +1,7 @@
 ; Integers as decimal text. Each `format` routine writes at number_text+Y and moves Y on. There is
 ; one for each width, so that a program carries only the widths that it prints.
 
-;;; buffer number_text 18
+;;; buffer number_text 18 working
 
 ;;; routine print_number
 ; Prints the first Y characters of number_text.

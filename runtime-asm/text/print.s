@@ -40,7 +40,7 @@
 @moves:
     .byte $40, $00, $80, $C0
 
-;;; buffer screen_codes 256 page
+;;; buffer screen_codes 256 page table
 ;;; hook startup
     ldx #0
 @code:
@@ -81,6 +81,7 @@
 
 ;;; routine print_centred_line
 ;;; in: A X, Y
+;;; resets text_x
     pha
     jsr cursor_centre
     pla
@@ -256,7 +257,7 @@
     lda #0
     rts
 
-;;; data tab_width
+;;; data tab_width 1 style
     .byte 4
 
 ;;; routine print_tab

@@ -28,6 +28,8 @@
 
 ;;; routine font_copy
 ; From page A to page X.
+;;; working @from+2 1
+;;; working @to+2 1
     sta @from+2
     stx @to+2
     ldx #8

@@ -5,7 +5,6 @@
 //! what they can hold (`facts`); only those that need it use the pool.
 
 mod facts;
-mod interrupts;
 mod print;
 mod storage;
 mod uses;
@@ -16,7 +15,7 @@ use std::collections::BTreeMap;
 
 use crate::tree::{Builder, Emit, Type};
 use crate::tree::{
-    Datum, Expr, ExprKind, Label, Place, PlaceKind, Program, RuntimeCall, Stmt, StmtKind, Symbol,
+    Datum, Expr, ExprKind, Place, PlaceKind, Program, RuntimeCall, Stmt, StmtKind, Symbol,
 };
 use facts::{Holder, Knowledge};
 use storage::Parts;
@@ -24,8 +23,6 @@ use storage::Parts;
 struct Expander {
     knowledge: Knowledge,
     scalars: BTreeMap<Holder, Parts>,
-    /// The handlers that work with strings, and what to call in their place.
-    wrappers: BTreeMap<Label, Label>,
     /// The address of each literal, so that equal ones are stored once.
     literals: RefCell<BTreeMap<Vec<u8>, Expr>>,
 }
@@ -34,7 +31,6 @@ pub fn expand(program: &mut Program) {
     let knowledge = Knowledge::gather(program);
     let expander = Builder::extend(program, |cx| Expander {
         scalars: storage::allocate(cx, &knowledge),
-        wrappers: interrupts::wrap_handlers(cx),
         literals: RefCell::default(),
         knowledge,
     });
@@ -166,10 +162,7 @@ impl Expander {
     }
 
     fn symbol(&self, symbol: Symbol) -> Symbol {
-        match symbol {
-            Symbol::Handler(label) => Symbol::Handler(*self.wrappers.get(&label).unwrap_or(&label)),
-            _ => storage::relocated(&self.scalars, symbol),
-        }
+        storage::relocated(&self.scalars, symbol)
     }
 
     /// Evaluates the index, if there is one.

@@ -1,6 +1,6 @@
 //! Where each string variable is kept, and how the pool is sized.
 
-use crate::abi::setting;
+use crate::abi::{Guard, Sharing, setting};
 use std::collections::BTreeMap;
 
 use super::facts::{Class, Holder, Knowledge};
@@ -56,14 +56,28 @@ pub fn allocate(cx: &mut Builder, knowledge: &Knowledge) -> BTreeMap<Holder, Par
         if facts.class == Class::Pooled {
             pooled = pooled.saturating_add(count);
         }
+        let guard = match holder {
+            Holder::Variable(id) => cx.program.variables[id].sharing.guard,
+            _ => Guard::Working,
+        };
+        if let Holder::Field(object, _) = holder {
+            cx.object_mut(object).sharing.is_text = true;
+        }
         let Some(name) = name else { continue };
+        let sharing = Sharing {
+            guard,
+            is_text: true,
+        };
         let parts = if facts.class == Class::Pooled {
-            let object = cx.object(Object::zeroed(name, Type::String.size(), 1));
+            let object = cx.object(Object {
+                sharing,
+                ..Object::zeroed(name, Type::String.size(), 1)
+            });
             Parts::within(&Place::element(object, 0, Type::String), facts.class)
         } else {
             Parts {
-                length: cx.variable(format!("{name}_length"), Type::Byte),
-                text: cx.variable(name, text_type(facts.class)),
+                length: cx.shared_as(format!("{name}_length"), Type::Byte, sharing),
+                text: cx.shared_as(name, text_type(facts.class), sharing),
             }
         };
         scalars.insert(holder, parts);

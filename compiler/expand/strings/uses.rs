@@ -14,8 +14,7 @@ impl Expander {
     pub(super) fn assign(&self, cx: &mut Builder, holder: Holder, parts: &Parts, text: Expr) {
         let [first, length] = match self.knowledge.held_by(holder).class {
             Class::Single => self.character(cx, text),
-            // A handler must never see half of an address that may be in the pool.
-            Class::Pooled if self.class(&text) == Class::Pooled || !self.wrappers.is_empty() => {
+            Class::Pooled if self.class(&text) == Class::Pooled => {
                 return self.copy_into_pool(cx, holder, cx.address_of(&parts.text), text);
             }
             Class::Borrowed | Class::Pooled => self.view(cx, text),
@@ -44,7 +43,6 @@ impl Expander {
         let (first, rest) = pieces.split_first()?;
         let in_place = matches!(holder, Holder::Variable(_))
             && Holder::read_by(first) == Some(holder)
-            && self.wrappers.is_empty()
             && !any_node(cx, text, changes_variables);
         in_place.then(|| match rest {
             [only] => only.clone(),

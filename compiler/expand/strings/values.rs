@@ -146,7 +146,7 @@ impl Expander {
             }
             ExprKind::Choose(three) => {
                 let [condition, yes, no] = *three;
-                let result = [first_type, Type::Byte].map(|ty| cx.variable("temporary", ty));
+                let result = [first_type, Type::Byte].map(|ty| cx.local("temporary", ty));
                 let store = |cx: &mut Builder, text| {
                     for (place, value) in result.iter().zip(evaluate(self, cx, text)) {
                         cx.store(place, value);

@@ -122,7 +122,7 @@ pub fn point(cx: &mut Context, args: &Arguments, slots: [&str; 2]) -> Result<Poi
 
 pub fn cursor(cx: &mut Context) -> Pair {
     let cursor = cx.state().axes.cursor.take();
-    let cursor = cursor.unwrap_or_else(|| new_pair(cx, "graphics cursor"));
+    let cursor = cursor.unwrap_or_else(|| new_pair(cx, "graphics cursor", abi::Guard::Cursor));
     cx.state().axes.cursor.insert(cursor).clone()
 }
 
@@ -170,8 +170,8 @@ fn to_pixels(cx: &mut Context, axis: usize, mut value: Expr) -> Expr {
     value
 }
 
-fn new_pair(cx: &mut Context, name: &str) -> Pair {
-    AXES.map(|axis| cx.variable(format!("{name} {axis}"), Type::Integer))
+fn new_pair(cx: &mut Context, name: &str, guard: abi::Guard) -> Pair {
+    AXES.map(|axis| cx.guarded(format!("{name} {axis}"), Type::Integer, guard))
 }
 
 fn set_pair(
@@ -182,7 +182,7 @@ fn set_pair(
 ) -> Result<Pair> {
     let pair = known(&cx.state().axes)
         .clone()
-        .unwrap_or_else(|| new_pair(cx, name));
+        .unwrap_or_else(|| new_pair(cx, name, abi::Guard::Style));
     for (place, slot) in pair.iter().zip(AXES) {
         let value = cx.arg_as(args, slot, Type::Integer)?;
         cx.store(place, value);

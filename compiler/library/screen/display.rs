@@ -184,17 +184,23 @@ impl Variables {
 
 /// Replaces some bits of a VIC register.
 pub(super) fn set_bits(cx: &mut Context, register: abi::Symbol, mask: i64, bits: Expr) {
-    // When read, this bit is part of the raster line; written back, it would move an interrupt.
-    let dropped = if register == symbol::VIC_CONTROL_1 {
-        0x80
-    } else {
-        0
-    };
-    let others = Expr::symbol(register).peek(Type::Byte) & (0xFF & !(mask | dropped));
-    cx.poke(
-        Expr::symbol(register),
-        others | (bits.to(Type::Byte) & mask),
-    );
+    let read = |name| Expr::symbol(name).peek(Type::Byte);
+    let bits = bits.to(Type::Byte) & mask;
+    if register != symbol::VIC_CONTROL_1 {
+        return cx.poke(
+            Expr::symbol(register),
+            read(register) & (0xFF & !mask) | bits,
+        );
+    }
+    // Bit 7 reads as part of the beam's line, and is written as part of the interrupt's.
+    cx.later(move |cx| {
+        let mut value = read(register) & (0x7F & !mask) | bits;
+        if cx.state().has_raster_code {
+            value = value | read(symbol::RASTER_HIGH_BIT);
+        }
+        cx.poke(Expr::symbol(register), value);
+        Ok(())
+    });
 }
 
 /// Swaps the text screens, if the program has two.

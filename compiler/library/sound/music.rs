@@ -89,7 +89,7 @@ fn install(cx: &mut Context, file: &Asset, player: Player) -> Vec<u8> {
     cx.setting_at_least(setting::SID_CELLS, player.cells.len().max(1) as i32);
     cx.require(symbol::SID_START);
     let header = player.header();
-    storage::place(cx, file.name.clone(), player.address, player.memory);
+    storage::place(cx, file.name.clone(), player.address, player.memory, true);
     header
 }
 

@@ -126,7 +126,7 @@ fn play(cx: &mut Context, args: &Arguments) -> Result<()> {
         tasks::end_of_pass(cx);
         return Ok(());
     }
-    let number = cx.variable("note", Type::Word);
+    let number = cx.local("note", Type::Word);
     cx.assign(&number, note)?;
     let duration = cx.arg_or(args, "duration", Expr::word(0))?;
     let duration = cx.keep(duration);

@@ -34,7 +34,7 @@ pub fn coordinates(cx: &mut Context, args: &Arguments, slots: [&str; 2]) -> Resu
 }
 
 pub fn create(cx: &mut Context, [x1, y1]: [Expr; 2], [x2, y2]: [Expr; 2]) -> Place {
-    let path = cx.variable("path", Type::Path);
+    let path = cx.local("path", Type::Path);
     let address = cx.address_of(&path);
     cx.call(routine::PATH_CREATE, [x1, y1, x2, y2, address]);
     path

@@ -126,8 +126,24 @@ impl<'a> FunctionWriter<'a, '_> {
     fn may_jump_instead(&self, call: &Instruction) -> bool {
         let effects = &self.emitter.lowered.facts.effects;
         matches!(call.operation, Operation::Jsr { .. })
+            && self.inline_code(call).is_none()
             && !effects.of[self.function.id].needs_frame()
             && called(call).is_none_or(|callee| !effects.of[callee].needs_frame())
+    }
+
+    fn inline_code(
+        &self,
+        call: &Instruction,
+    ) -> Option<impl Iterator<Item = &'static str> + use<>> {
+        let (Operation::Jsr { .. }, Addressing::Absolute(address)) = (call.operation, call.mode)
+        else {
+            return None;
+        };
+        self.emitter
+            .lowered
+            .runtime_symbol(address)?
+            .routine()?
+            .inline_code()
     }
 
     fn go_on(&mut self, to: Block, next: Option<Block>, holds: Option<ConditionCode>) {
@@ -166,6 +182,9 @@ impl<'a> FunctionWriter<'a, '_> {
                     let label = self.emitter.names.fresh("skip", "");
                     self.code([when.mnemonic().at(&label)]);
                     skips.push((position + usize::from(count), label));
+                }
+                _ if let Some(lines) = self.inline_code(instruction) => {
+                    lines.for_each(|line| self.push(Item::Line(Line::Text(line.into()))));
                 }
                 operation => {
                     let operand = self.operand(instruction);

@@ -24,6 +24,8 @@ struct Emitter<'a> {
     lowered: &'a Lowered,
     program: &'a Program,
     sources: &'a SourceMap,
+    /// For each handler, the runtime's routines that save and restore its working state.
+    savers: &'a [Option<[String; 2]>],
     names: Names<'a>,
     slot_names: SecondaryMap<Slot, String>,
     zero_page: SecondaryMap<Slot, Option<u8>>,
@@ -41,6 +43,7 @@ pub fn emit(
     lowered: &Lowered,
     runtime: &[Section],
     free_zero_page: &[u8],
+    savers: &[Option<[String; 2]>],
     sources: &SourceMap,
     observer: &mut Observer,
 ) -> Vec<Section> {
@@ -50,6 +53,7 @@ pub fn emit(
         lowered,
         program,
         sources,
+        savers,
         names: Names::new(program),
         slot_names: SecondaryMap::new(),
         zero_page,

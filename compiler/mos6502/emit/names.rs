@@ -59,7 +59,7 @@ impl<'a> Names<'a> {
             } else {
                 format!("{stem}_{count}")
             };
-            if !abi::defines(&label) && self.taken.insert(label.clone()) {
+            if abi::Symbol::named(&label).is_none() && self.taken.insert(label.clone()) {
                 return label;
             }
         }

@@ -5,13 +5,11 @@ use std::collections::BTreeSet;
 use cranelift_entity::EntityRef;
 
 use super::Emitter;
-use crate::abi::{self, symbol};
+use crate::abi;
 use crate::asm::Mnemonic::{Bne, Bpl, Cpx, Dex, Inx, Jsr, Lda, Ldx, Pha, Pla, Rts, Sta};
 use crate::asm::{Constant, Kind, Owner, Section};
-use crate::ir::Symbol;
 use crate::mos6502::Compiled;
 use crate::mos6502::cells::allocate::Shape;
-use crate::mos6502::select::instruction::{Addressing, Operation};
 
 /// From this many scratch bytes on, a loop saves them in less code.
 const MOST_SAVED_SINGLY: u32 = 5;
@@ -43,7 +41,12 @@ impl Emitter<'_> {
             section.code([Lda.at_x(scratch_byte(0)), Pha.implied()]);
             section.code([Dex.implied(), Bpl.at(Constant::label("@save"))]);
         }
-        section.push(Jsr.at(&self.names.functions[handler.id]));
+        let position = self.program.handlers().position(|id| id == handler.id)?;
+        let body = &self.names.functions[handler.id];
+        match self.savers.get(position).and_then(Option::as_ref) {
+            Some([save, restore]) => section.code([save, body, restore].map(|it| Jsr.at(it))),
+            None => section.push(Jsr.at(body)),
+        }
         if is_many {
             section.push(Ldx.immediate(0));
             section.label("@restore");
@@ -62,27 +65,9 @@ impl Emitter<'_> {
     fn shared_by(&self, handler: &Compiled) -> (u32, BTreeSet<Constant>) {
         let (lowered, reached) = (self.lowered, self.program.reachable_from([handler.id]));
         let functions = (lowered.functions.iter()).filter(|it| reached.contains(it.id.index()));
-        let (mut scratch, mut bytes) = (0, BTreeSet::new());
-        for instruction in functions.clone().flat_map(Compiled::instructions) {
-            if let Addressing::Absolute(address) = instruction.mode
-                && let Symbol::Name(name) = address.symbol
-            {
-                let name = &self.program.names[name];
-                scratch |= abi::scratch_reached(name);
-                scratch |= name
-                    .strip_prefix('r')
-                    .and_then(|number| 1_u32.checked_shl(number.parse().ok()?))
-                    .unwrap_or(0);
-                if lowered.facts.flags.contains(&symbol::FAST_MULTIPLICATION)
-                    && matches!(instruction.operation, Operation::Jsr { .. })
-                {
-                    bytes.extend(
-                        [0, 2, 4, 6]
-                            .map(|low| Constant::label(symbol::PRODUCT_POINTERS.name()).plus(low)),
-                    );
-                }
-            }
-        }
+        let symbols = lowered.runtime_symbols_of(&reached).into_iter();
+        let scratch = symbols.fold(0, |all, it| all | abi::scratch_reached(it));
+        let mut bytes = BTreeSet::new();
         for &slot in functions.flat_map(|function| &lowered.allocator.overwritten[function.id]) {
             let data = &lowered.allocator.slots[slot];
             if data.is_shared {

@@ -39,7 +39,7 @@ pub fn run(program: &mut Program, ranges: &Ranges, goal: Optimisation) -> Vec<ab
         flags: Vec::new(),
     };
     let mut bytes = PrimaryMap::new();
-    for (variable, VariableData { name, width }) in &program.variables {
+    for (variable, VariableData { name, width, .. }) in &program.variables {
         shared.first_bytes[variable] = bytes.next_key();
         for position in 0..width.bytes() {
             let name = match (width, position) {
@@ -47,10 +47,7 @@ pub fn run(program: &mut Program, ranges: &Ranges, goal: Optimisation) -> Vec<ab
                 (Width::Word, _) => format!("{name}_high"),
                 _ => format!("{name}_byte{position}"),
             };
-            bytes.push(VariableData {
-                name,
-                width: Width::Byte,
-            });
+            bytes.push(VariableData::new(name, Width::Byte));
         }
     }
     (program.level, program.variables) = (Level::Bytes, bytes);
