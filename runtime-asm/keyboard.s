@@ -300,6 +300,27 @@ KEY_REPEAT_TICKS = 255
     eor #$1F
     rts
 
+;;; routine joystick_read_alone
+; As joystick_read, but with no row of keys chosen, so that SPACE is not taken for fire.
+;;; in: X
+;;; out: A
+;;; clobbers: Y
+    php
+    sei
+    lda #$FF
+    sta CIA1_PORT_A
+    lda CIA1_PORT_B
+    cpx #0
+    beq @switches
+    lda CIA1_PORT_A
+@switches:
+    ldy #KEY_ROW_7_ONLY
+    sty CIA1_PORT_A
+    plp
+    and #$1F
+    eor #$1F
+    rts
+
 ;;; variable joystick_fired 2 lasting
 ; For each port, whether fire has been down since the program last asked.
 ;;; hook frame 30

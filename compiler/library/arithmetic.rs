@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 use crate::sema::{Usage, typing};
-use crate::source::Diagnostic;
 use crate::syntax::ast::BinaryOp;
 
 pub const FORMS: &[Form] = &[
@@ -225,14 +224,9 @@ fn divide(cx: &mut Context, args: &Arguments) -> Result<()> {
         .as_constant()
         .filter(|_| cx.is_literal(written) && divisor.ty.is_integer());
     let shift = literal.and_then(|value| typing::shift_count(target.ty, value));
-    let rest = if target.ty.is_integer() && shift.is_some_and(|places| places > 1) {
-        let message =
-            "with a constant power of two, DIV gives only the lowest bit of the remainder";
-        let warning = Diagnostic::warning(written.span, message)
-            .note("this is what ugbc does")
-            .help("use MOD for the whole remainder");
-        cx.report(warning);
-        dividend & 1
+    // A shift rounds down, and what it drops is the remainder that goes with that.
+    let rest = if let Some(places) = shift.filter(|_| target.ty.is_integer()) {
+        dividend & ((1 << places) - 1)
     } else {
         cx.operate(BinaryOp::Modulo, dividend, divisor, args.span)?
     };

@@ -63,7 +63,7 @@ pub const FORMS: &[Form] = &[
         "WAIT KEY OR FIRE [(port)] [RELEASE]",
         "Waits for a new key press or for fire; with RELEASE, until both are up again.",
         |cx, args| {
-            let fire = fire_button(cx, args)?;
+            let fire = fire_through(cx, args, routine::JOYSTICK_READ_ALONE)?;
             cx.call(routine::WAIT_KEYS_UP, []);
             wait_for(
                 cx,
@@ -160,14 +160,14 @@ pub const FORMS: &[Form] = &[
     ),
     Form::function(
         "= JOYDIR[(port)]",
-        "One direction of a joystick: up 1, down 2, left 3, right 4, or else 0.",
+        "One direction of a joystick: up 1, down 2, left 4, right 8, or else 0.",
         |cx, args| {
             let switches = joystick(cx, args)?;
             let switches = cx.keep(switches);
             Ok((0..4).rev().fold(Expr::byte(0), |otherwise, bit| {
                 Expr::choose(
                     switches.clone() & (1 << bit),
-                    Expr::byte(bit + 1),
+                    Expr::byte(1 << bit),
                     otherwise,
                 )
             }))
@@ -327,6 +327,11 @@ fn joy(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 
 /// Not zero while fire is down on the port, or on either if none is named.
 fn fire_button(cx: &mut Context, args: &Arguments) -> Result<Expr> {
+    fire_through(cx, args, routine::JOYSTICK_READ)
+}
+
+fn fire_through(cx: &mut Context, args: &Arguments, reader: Routine<1>) -> Result<Expr> {
+    let read_port = |port| Expr::call(reader, [port], Type::Byte);
     let switches = match cx.optional(args, "port", Type::Byte)? {
         Some(port) => read_port(cx.keep(port)),
         None => read_port(Expr::byte(0)) | read_port(Expr::byte(1)),

@@ -178,7 +178,10 @@ fn sys(cx: &mut Context, args: &Arguments) -> Result<()> {
             }
             return Ok(());
         }
-        return cx.call_procedure(name, &[], cx.rules().exec_as_goto);
+        // For SYS, any other name is a variable that has yet to be set.
+        if args.has("EXEC") || cx.names_a_procedure(&name.text) {
+            return cx.call_procedure(name, &[], cx.rules().exec_as_goto);
+        }
     }
     let address = cx.arg_as(args, "address", Type::Word)?;
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());

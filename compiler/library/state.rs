@@ -42,6 +42,8 @@ pub struct State {
     pub fonts: tiles::Fonts,
     pub tilesets: tiles::Tilesets,
     pub text_pictures: tiles::TextPictures,
+    /// DEFINE AUDIO SYNC is in force.
+    pub effects_wait: bool,
     resources: PrimaryMap<ResourceId, Resource>,
 }
 

@@ -78,6 +78,7 @@ from_the_checker! {
         // Names.
         fn has_variable(name: &str) -> bool;
         fn has_label(name: &str) -> bool;
+        fn names_a_procedure(name: &str) -> bool;
         fn has_initial_values(array: &Array) -> bool;
         fn entities() -> Vec<Entity>;
         fn numbered_lines() -> &[(u32, Label)];

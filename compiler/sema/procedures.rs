@@ -85,6 +85,11 @@ impl<L: Library> Checker<'_, L> {
         self.procedures.defined.contains_key(name)
     }
 
+    /// Whether a procedure has this name, here or further down.
+    pub fn names_a_procedure(&self, name: &str) -> bool {
+        self.has_procedure(name) || self.procedures.announced.contains_key(name)
+    }
+
     /// Makes a procedure known. `declaration` is how editors show it.
     pub fn add_procedure(&mut self, name: &Name, procedure: Procedure, declaration: String) {
         let (text, index) = (&name.text, self.names.others.len());

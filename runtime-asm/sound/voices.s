@@ -148,8 +148,6 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
     sta r1
     rts
 
-;;; setting AUDIO_SYNC 0
-
 ;;; routine sound_tone
 ; Plays a frequency in hertz and waits for its length. A voice that is sounding glides to it.
 ;;; in: A X, r2 r3, Y
@@ -298,15 +296,16 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
     bcc @voice
 
 ;;; routine sound_effect
-; Plays a note with a patch, and waits for it only after DEFINE AUDIO SYNC.
+; Plays a note with a patch.
 ;;; in: A, r2 r3, X, Y
 ;;; uses sound_patches
-;;; if AUDIO_SYNC
-    jsr sound_patched_note
-    jmp sound_wait
-;;; else
     jmp sound_patched_note
-;;; endif
+
+;;; routine sound_effect_waited
+; The same, and waits for it.
+;;; in: A, r2 r3, X, Y
+    jsr sound_effect
+    jmp sound_wait
 
 ;;; routine sound_wait
 ; Waits for the whole ticks in the length in r2 r3. The note lasts one more, so the next one joins it.

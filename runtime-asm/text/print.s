@@ -309,7 +309,7 @@ FIRST_GLYPH = 31
 @not_tab:
     cmp #CONTROL_CLEAR
     bne @not_clear
-    jmp console_clear
+    jmp screen_clear
 @not_clear:
     cmp #CONTROL_RETURN
     beq @new_line

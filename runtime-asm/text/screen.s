@@ -19,22 +19,27 @@ TEXT_LAST_ROW = 960
 ;;; routine console_cls
 ; Clears the console and homes the cursor.
     jsr cursor_home
-;;; falls into console_clear
-
-;;; routine console_clear
-;;; if linked(console_set)
-    jsr console_is_whole
-    beq @whole
     jsr area_of_console
     jmp area_clear
-@whole:
-;;; endif
+
+;;; routine screen_cls
+; Clears the whole screen, and homes the cursor in the console.
+    jsr cursor_home
+;;; falls into screen_clear
+
+;;; routine screen_clear
 ;;; if TEXT_MODE && (HIRES_MODE || MULTICOLOUR_MODE)
     bit screen_mode
     bmi @on_bitmap
 ;;; endif
 ;;; if TEXT_MODE && TEXT_MOVES
-    jsr area_of_console
+    lda #0
+    sta r12
+    sta r13
+    lda #TEXT_COLUMNS
+    sta r14
+    lda #TEXT_ROWS
+    sta r15
     jmp area_clear
 ;;; elseif TEXT_MODE
     ldy empty_tile
@@ -92,22 +97,23 @@ TEXT_LAST_ROW = 960
 ;;; endif
 
 ;;; routine console_clear_characters
-; Blanks a number of characters from the cursor on, as far as the end of its row; 0 means all.
+; Blanks a number of characters from the cursor on, as far as the end of its row; 0 means all the row.
 ;;; in: A
+    ldy text_x
     tax
     bne @counted
     dex
+    ldy console_left
 @counted:
     stx r14
-    lda text_x
-    sta r12
+    sty r12
     lda text_y
     sta r13
     lda #1
     sta r15
     lda console_right
     sec
-    sbc text_x
+    sbc r12
     bcc @done
     cmp r14
     bcs @fits

@@ -94,9 +94,9 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "DEFINE AUDIO {SYNC | ASYNC}",
-        "Whether BELL, BOOM and SHOOT wait until they are over; at first they do not.",
+        "Whether the BELL, BOOM and SHOOT statements below wait until they are over; at first they do not.",
         |cx, args| {
-            cx.setting(setting::AUDIO_SYNC, args.has("SYNC").into());
+            cx.state().effects_wait = args.has("SYNC");
             Ok(())
         },
     ),
@@ -143,8 +143,12 @@ fn play(cx: &mut Context, args: &Arguments) -> Result<()> {
 fn effect(cx: &mut Context, args: &Arguments, patch: Patch, note: Expr, usual: u16) -> Result<()> {
     let duration = cx.arg_or(args, "duration", Expr::word(usual))?;
     let voices = voices(cx, args)?;
+    let routine = match cx.state().effects_wait {
+        true => routine::SOUND_EFFECT_WAITED,
+        false => routine::SOUND_EFFECT,
+    };
     cx.call(
-        routine::SOUND_EFFECT,
+        routine,
         [note, duration, voices, Expr::byte(patch.offset())],
     );
     Ok(())

@@ -27,8 +27,16 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
+        "CLS CONSOLE",
+        "Clears only the console, and homes the cursor.",
+        |cx, _| {
+            cx.call(routine::CONSOLE_CLS, []);
+            Ok(())
+        },
+    ),
+    Form::statement(
         "CLS [paper]",
-        "Clears the console, to a new background colour if one is given, and homes the cursor.",
+        "Clears the whole screen, to a new background colour if one is given, and homes the cursor.",
         |cx, args| {
             if let Some(paper) = cx.optional(args, "paper", Type::Byte)? {
                 cx.call(routine::TEXT_SET_PAPER, [paper]);
@@ -60,7 +68,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "CLINE [count]",
-        "Blanks a number of characters from the cursor on, or the rest of its row.",
+        "Blanks a number of characters from the cursor on, or else the whole of its row.",
         |cx, args| {
             let count = cx.arg_or(args, "count", Expr::byte(0))?;
             cx.call(routine::CONSOLE_CLEAR_CHARACTERS, [count]);
@@ -198,7 +206,7 @@ pub const FORMS: &[Form] = &[
 ];
 
 pub fn clear_screen(cx: &mut Context) {
-    cx.call(routine::CONSOLE_CLS, []);
+    cx.call(routine::SCREEN_CLS, []);
 }
 
 fn set_console(cx: &mut Context, corners: [Expr; 4]) {

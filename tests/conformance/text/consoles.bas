@@ -1,8 +1,8 @@
-' Saved consoles keep their cursors, and CLS, CENTER, wrapping and COLUMNS follow the current one.
+' Saved consoles keep their cursors, and CLS CONSOLE, CENTER, wrapping and COLUMNS follow the current one.
 CLS
 FILL SCREEN 0,0,24,5,ASC("."),WHITE
-CONSOLE 1,1 TO 8,3: CLS: CONSOLE SAVE 1
-CONSOLE 12,1 TO 21,3: CLS: CONSOLE SAVE 2
+CONSOLE 1,1 TO 8,3: CLS CONSOLE: CONSOLE SAVE 1
+CONSOLE 12,1 TO 21,3: CLS CONSOLE: CONSOLE SAVE 2
 CENTER STR$(COLUMNS)+"x"+STR$(ROWS)
 CONSOLE USE 1: PRINT "goes off";"abcdefghij";
 CONSOLE USE 2: PRINT "two";
