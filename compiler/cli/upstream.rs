@@ -6,13 +6,13 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::{Failure, files};
 
-/// Paths of outside tools, and tuning that our optimiser does by itself.
-const UNNEEDED_WITH_VALUE: &str = "AbBCDeGipPqtTwX";
+/// Paths of outside tools, and tuning that we do by ourselves: `-g` sizes strings or clears the screen.
+const UNNEEDED_WITH_VALUE: &str = "AbBCDegGipPqtTwX";
 /// Warnings are always on; the rest ask for reports on ugbc's own workings.
 const UNNEEDED_FLAGS: &str = "WadErsy";
 
 /// The options that would change the program or make a file, and why they cannot be honoured.
-const REFUSED: [(char, bool, &str); 4] = [
+const REFUSED: [(char, bool, &str); 3] = [
     (
         'f',
         false,
@@ -24,11 +24,6 @@ const REFUSED: [(char, bool, &str); 4] = [
         "the DOJO and FujiNet network services are not supported",
     ),
     ('R', true, "the REU is not supported"),
-    (
-        'g',
-        true,
-        "write the OPTION or DEFINE in the program instead",
-    ),
 ];
 
 pub struct UpstreamOptions {
@@ -57,18 +52,25 @@ impl clap::Args for UpstreamOptions {
         let with_value = UNNEEDED_WITH_VALUE.chars().map(|letter| (letter, true));
         let flags = UNNEEDED_FLAGS.chars().map(|letter| (letter, false));
         let refused = REFUSED.map(|(letter, takes_value, _)| (letter, takes_value));
-        command.args(
-            with_value
-                .chain(flags)
-                .chain(refused)
-                .map(|(letter, takes_value)| {
-                    let option = Arg::new(id(letter)).short(letter).hide(true);
-                    match takes_value {
-                        true => option.value_parser(clap::value_parser!(OsString)),
-                        false => option.action(ArgAction::SetTrue),
-                    }
-                }),
-        )
+        // ugbc reports on its outside tools and stops; we have only a version to tell.
+        let troubleshooting = Arg::new("@")
+            .short('@')
+            .action(ArgAction::Version)
+            .hide(true);
+        command
+            .arg(troubleshooting)
+            .args(
+                with_value
+                    .chain(flags)
+                    .chain(refused)
+                    .map(|(letter, takes_value)| {
+                        let option = Arg::new(id(letter)).short(letter).hide(true);
+                        match takes_value {
+                            true => option.value_parser(clap::value_parser!(OsString)),
+                            false => option.action(ArgAction::SetTrue),
+                        }
+                    }),
+            )
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -79,9 +81,12 @@ impl clap::Args for UpstreamOptions {
 impl clap::FromArgMatches for UpstreamOptions {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = Some(clap::parser::ValueSource::CommandLine);
-        let refused = REFUSED
-            .iter()
-            .find(|(letter, ..)| matches.value_source(id(*letter)) == given);
+        let has_no_reu = matches
+            .get_one::<OsString>(id('R'))
+            .is_some_and(|size| size == "0");
+        let refused = REFUSED.iter().find(|(letter, ..)| {
+            matches.value_source(id(*letter)) == given && !(*letter == 'R' && has_no_reu)
+        });
         let refusal =
             refused.map(|(letter, _, reason)| format!("-{letter} cannot be used: {reason}"));
         Ok(UpstreamOptions {

@@ -287,6 +287,18 @@ fn type_of_sum(ty: Type, amount: &Expr, ends: [&Expr; 2]) -> Type {
 fn swap(cx: &mut Context, args: &Arguments) -> Result<()> {
     let first = cx.target(args, "first", cx.rules().defaults.variable)?;
     let second = cx.target(args, "second", first.ty)?;
+    let holds = |wide: Type, narrow: Type| match (wide.is_integer(), narrow.is_integer()) {
+        (true, true) => wide.size() >= narrow.size() && (wide != Type::Bit || narrow == Type::Bit),
+        (true, false) => !narrow.is_numeric() || narrow.is_handle(),
+        _ => true,
+    };
+    if !(holds(first.ty, second.ty) && holds(second.ty, first.ty)) {
+        let [one, other] = [first.ty, second.ty].map(Type::with_article);
+        cx.warn(
+            args.span,
+            format!("exchanging {one} with {other} may lose part of a value"),
+        );
+    }
     let (held, displaced) = (cx.read_described(&first), cx.read_described(&second));
     let spare = cx.local("temporary", first.ty);
     cx.assign(&spare, held)?;

@@ -102,6 +102,17 @@ pub const FORMS: &[Form] = &[
         "A setting for other processors; the 6502 has one fixed stack.",
         |_, _| Ok(()),
     ),
+    Form::statement(
+        "CONFIGURE [STATIC | DYNAMIC] {GMC | SN76489} SET {{ADDRESS | SLOT} = _value},+",
+        "Sets up a sound chip of another computer, and so does nothing here but give a warning.",
+        |cx, args| {
+            cx.warn_once(
+                args.span,
+                "CONFIGURE has no effect: the C64 does not have this chip",
+            );
+            Ok(())
+        },
+    ),
     Form::function(
         "= BETA",
         "Tells whether this is a beta release of the compiler.",

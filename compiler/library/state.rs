@@ -6,6 +6,7 @@ use cranelift_entity::PrimaryMap;
 
 use super::*;
 use crate::assets::sprite::Style;
+use crate::source::Span;
 use crate::tree::{Description, ResourceId};
 
 /// Each field belongs to the topic that declares its type.
@@ -17,7 +18,6 @@ pub struct State {
     pub data: data::Data,
     pub colour_sources: drawing::Colours,
     pub axes: drawing::Axes,
-    pub warned_of_no_bitmap: bool,
     pub reports: faults::Reports,
     /// Whether the angles from here on are in degrees.
     pub in_degrees: bool,
@@ -44,6 +44,7 @@ pub struct State {
     pub text_pictures: tiles::TextPictures,
     /// DEFINE AUDIO SYNC is in force.
     pub effects_wait: bool,
+    warnings_given: Vec<&'static str>,
     resources: PrimaryMap<ResourceId, Resource>,
 }
 
@@ -58,6 +59,14 @@ pub enum Resource {
 }
 
 impl Context<'_, '_> {
+    /// For a cause that is the same wherever the statement stands.
+    pub fn warn_once(&mut self, span: Span, message: &'static str) {
+        if !self.state().warnings_given.contains(&message) {
+            self.state().warnings_given.push(message);
+            self.warn(span, message);
+        }
+    }
+
     /// The value with a description, which follows it into the variables that it is assigned to.
     pub fn describe(&mut self, value: Expr, resource: Resource) -> Expr {
         value.described_by(Description::Resource(self.state().resources.push(resource)))

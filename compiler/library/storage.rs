@@ -61,7 +61,7 @@ pub const FORMS: &[Form] = &[
         "Reads a file from disk, or a part of it, to an address or else to the one that the file starts with.",
         |cx, args| {
             if args.has("BANK") {
-                cx.warn(
+                cx.warn_once(
                     cx.span(),
                     "a stock C64 has no banks, so this loads to ordinary memory",
                 );

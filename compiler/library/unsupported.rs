@@ -8,7 +8,6 @@ pub const SIGNATURES: &[&str] = &[
     "SLICE IMAGE image [{SEQUENCE | STRIP} sequence] [{FRAME | TILE} [NAMED] frame] [FROM x, y] TO target:name",
     "MUSIC [LOOP] tune {PSG | SJ2} [LOOP]",
     "DEFINE AUDIO TARGET {POKEY | TED | VIC | SN76489 | AY8910 | DAC1}",
-    "CONFIGURE [STATIC | DYNAMIC] {GMC | SN76489} SET {{ADDRESS | SLOT} = value},+",
     // Tiled files on a disk
     "{TILESET | TILEMAP} path [AS alias] [TO target:name]",
     // The REU

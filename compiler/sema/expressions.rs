@@ -37,6 +37,10 @@ impl<L: Library> Checker<'_, L> {
     /// A number in its own integer type; a FLOAT or a NUMBER becomes a LONG.
     pub fn integer_value(&mut self, written: &ast::Expr) -> Result<Expr> {
         let value = self.value(written)?;
+        self.as_integer(written, value)
+    }
+
+    pub fn as_integer(&mut self, written: &ast::Expr, value: Expr) -> Result<Expr> {
         let ty = match value.ty {
             ty if ty.is_integer() || ty.is_handle() => typing::plain(ty),
             _ => Type::Long,

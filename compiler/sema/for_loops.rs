@@ -11,9 +11,9 @@ use super::{Checker, Library, Result};
 use crate::abi::routine;
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, BinaryOp, UnaryOp};
-use crate::tree::CountedLoop;
 use crate::tree::Emit;
 use crate::tree::{Comparison, Expr, ExprKind, Label, Place, PlaceKind, StmtKind};
+use crate::tree::{CountedLoop, Type, float};
 
 pub(super) struct ForLoop {
     name: String,
@@ -153,8 +153,17 @@ impl<L: Library> Checker<'_, L> {
     }
 
     fn integer_step(&mut self, written: &ast::Expr) -> Result<Expr> {
-        let step = self.integer_value(written)?;
-        if step.as_constant() == Some(0) {
+        let exact = self.value(written)?;
+        let is_fraction =
+            exact.ty == Type::Float && float::known(&exact).is_none_or(|it| it.fract() != 0.0);
+        let step = self.as_integer(written, exact)?;
+        if is_fraction {
+            let warning = Diagnostic::warning(
+                written.span,
+                "the index is an integer, so the step loses its fraction",
+            );
+            self.report(warning.help("declare the index `AS FLOAT`"));
+        } else if step.as_constant() == Some(0) {
             self.warn(written.span, "with a step of 0 the loop never runs");
         }
         Ok(step)

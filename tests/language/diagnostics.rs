@@ -51,3 +51,42 @@ fn a_program_for_other_computers_gets_a_warning() {
     assert_eq!(diagnostics_of("OPTION COMPILE ON ZX, C64"), "");
     assert!(diagnostics_of("OPTION COMPILE ON ZX").contains("not for the C64"));
 }
+
+#[test]
+fn what_loses_part_of_a_value_gets_a_warning() {
+    for (source, warning) in [
+        (
+            "FOR x = 0 TO 6 STEP 1.5: PRINT x: NEXT",
+            "the step loses its fraction",
+        ),
+        (
+            "DIM b AS BYTE, w AS WORD\nSWAP b, w",
+            "a BYTE with a WORD may lose",
+        ),
+        (
+            "DIM f AS FLOAT, n AS LONG\nSWAP f, n",
+            "a FLOAT with a LONG may lose",
+        ),
+    ] {
+        let said = diagnostics_of(source);
+        assert!(said.contains(warning), "{source}: {said}");
+    }
+    let harmless = "DIM f AS FLOAT, w AS WORD, n\nSWAP w, n\nFOR x = 0 TO 6 STEP 2.0: PRINT x: NEXT\nFOR f = 0 TO 6 STEP 1.5: PRINT f: NEXT";
+    assert_eq!(diagnostics_of(harmless), "");
+}
+
+#[test]
+fn one_cause_gives_one_warning() {
+    for statement in [
+        "WRITING OR, NORMAL\n",
+        "CONFIGURE GMC SET SLOT = 1\n",
+        "PLOT 1, 1\n",
+    ] {
+        let said = diagnostics_of(&statement.repeat(3));
+        assert_eq!(
+            (said.matches("warning:").count(), said.contains("error:")),
+            (1, false),
+            "{said}"
+        );
+    }
+}

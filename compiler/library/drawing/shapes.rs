@@ -194,9 +194,8 @@ pub fn shape<const N: usize>(
 
 fn warn_without_bitmap(cx: &mut Context) {
     cx.later(|cx| {
-        if !screen::has_bitmap(cx) && !std::mem::replace(&mut cx.state().warned_of_no_bitmap, true)
-        {
-            cx.warn(
+        if !screen::has_bitmap(cx) {
+            cx.warn_once(
                 cx.span(),
                 "this draws on a bitmap, but the program has no BITMAP ENABLE to show one",
             );

@@ -103,7 +103,7 @@ fn put(cx: &mut Context, args: &Arguments) -> Result<()> {
     let (strip, frame) = image.choice(cx, args)?;
     let at = corner(cx, args)?;
     if args.has("DOUBLE Y") {
-        cx.warn(args.span, "DOUBLE Y has no effect on the C64");
+        cx.warn_once(args.span, "DOUBLE Y has no effect on the C64");
     }
     let style = if args.has("TRANSPARENCY") {
         Style::Transparent

@@ -70,7 +70,7 @@ pub const FORMS: &[Form] = &[
         "WRITING {REPLACE | OR | XOR | AND | IGNORE}, {NORMAL | PAPER [ONLY] | PEN [ONLY]}",
         "Is obsolete: a character always replaces its cell.",
         |cx, args| {
-            cx.warn(
+            cx.warn_once(
                 args.span,
                 "WRITING is obsolete: a character always replaces its cell",
             );
