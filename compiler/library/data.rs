@@ -1,7 +1,8 @@
 //! DATA, READ and RESTORE.
 //!
 //! The items become one constant array, of the narrowest type that holds them all, and READ is an
-//! array access. The item of a string is its number in a second table.
+//! array access. The item of a string is its number in a second table. READ converts an item of
+//! the other kind as STR$ and VAL do.
 
 use std::rc::Rc;
 
@@ -13,7 +14,7 @@ use crate::sema::typing;
 use crate::source::Diagnostic;
 use crate::source::Span;
 use crate::tree::strings::StringOp;
-use crate::tree::{Datum, Label, ObjectId};
+use crate::tree::{Datum, Label, ObjectId, PlaceKind};
 
 #[derive(Default)]
 pub struct Data {
@@ -45,6 +46,10 @@ struct Layout {
     floats: Option<ObjectId>,
     /// The address and the length of each string, if there are any.
     strings: Option<ObjectId>,
+    /// A bit for each position that holds a string, if some do and some do not.
+    kinds: Option<ObjectId>,
+    /// Whether any string starts as a number does.
+    has_numerals: bool,
 }
 
 pub const FORMS: &[Form] = &[
@@ -137,9 +142,11 @@ fn layout(cx: &mut Context) -> Result<Rc<Layout>> {
     let split =
         !data.fast_sizes.is_empty() && raw_sizes.iter().chain(&data.fast_sizes).any(differs);
     let (mut values, mut positions, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+    let mut text_positions = Vec::new();
     for Item { value, is_raw } in std::mem::take(&mut data.items) {
         positions.push(values.len() as i64);
         if let Some(text) = strings::characters(&value) {
+            text_positions.push(values.len());
             values.push(Expr::from(texts.len() as i64));
             texts.push(text.to_vec());
         } else if is_raw && split {
@@ -150,8 +157,25 @@ fn layout(cx: &mut Context) -> Result<Rc<Layout>> {
         }
     }
     positions.push(values.len() as i64);
-    let has_floats = values.iter().any(|value| value.ty == Type::Float);
     let integer_type = narrowest_for(cx, &values)?;
+    let is_cut = |value: &Expr| {
+        value
+            .as_constant()
+            .is_some_and(|number| !integer_type.holds(number))
+    };
+    let has_floats = values
+        .iter()
+        .any(|value| value.ty == Type::Float || is_cut(value));
+    let mut kinds = vec![0; values.len().div_ceil(8)];
+    text_positions
+        .iter()
+        .for_each(|at| kinds[at / 8] |= 1 << (at % 8));
+    let is_mixed = (1..values.len()).contains(&texts.len());
+    let is_numeral = |text: &Vec<u8>| {
+        text.trim_ascii_start()
+            .first()
+            .is_some_and(|it| b"0123456789+-.".contains(it))
+    };
     let layout = Rc::new(Layout {
         position: cx.guarded(
             "data_position",
@@ -166,6 +190,8 @@ fn layout(cx: &mut Context) -> Result<Rc<Layout>> {
             .then(|| table(cx, &values, Type::Float))
             .transpose()?,
         strings: (!texts.is_empty()).then(|| string_table(cx, &texts)),
+        kinds: is_mixed.then(|| cx.object(Object::bytes("data_kinds", &kinds))),
+        has_numerals: texts.iter().any(is_numeral),
     });
     cx.state().data.layout = Some(layout.clone());
     Ok(layout)
@@ -252,21 +278,67 @@ fn take_item(cx: &mut Context, layout: &Layout, target: &Place, fast: bool) -> R
         Place::element(layout.integers, index, layout.integer_type).read()
     };
     let taken = if fast && layout.split { ty.size() } else { 1 };
-    let value = match (ty, layout.floats, layout.strings) {
+    let number = match layout.floats {
         _ if taken > 1 => {
             let byte = |at: u16| item(at).to(Type::Byte).to(ty.unsigned()) << (8 * u32::from(at));
             (1..taken).fold(byte(0), |low, at| low | byte(at)).to(ty)
         }
-        (Type::String, _, Some(table)) => {
-            let entry = Place::element(table, cx.keep(item(0)), Type::Word);
-            let view = [entry.read(), entry.part(2, Type::Byte).read()];
-            strings::string(StringOp::Stored, view)
+        Some(table) if matches!(ty, Type::Float | Type::String) => {
+            Place::element(table, position.clone(), Type::Float).read()
         }
-        (Type::String, _, None) => return Err(error(cx.span(), "no DATA item is a string")),
-        (Type::Float, Some(table), _) => Place::element(table, position.clone(), ty).read(),
         _ => item(0),
     };
-    cx.assign(target, value)?;
+    let is_text = match layout.kinds {
+        _ if fast => Expr::truth(false),
+        Some(object) => {
+            let index = position.clone().to(Type::Word);
+            let kind = PlaceKind::PackedBit { object, index };
+            Place {
+                kind,
+                ty: Type::Bit,
+            }
+            .read()
+        }
+        None => Expr::truth(layout.strings.is_some()),
+    };
+    let from_text = |cx: &mut Context| {
+        let Some(table) = layout
+            .strings
+            .filter(|_| ty == Type::String || layout.has_numerals)
+        else {
+            return if ty == Type::String {
+                Ok(())
+            } else {
+                cx.assign(target, Expr::byte(0))
+            };
+        };
+        let entry = Place::element(table, cx.keep(item(0)), Type::Word);
+        let text = strings::string(
+            StringOp::Stored,
+            [entry.read(), entry.part(2, Type::Byte).read()],
+        );
+        cx.assign(
+            target,
+            match ty {
+                Type::String => text,
+                Type::Float => strings::value(text, ty),
+                _ => strings::value(
+                    text,
+                    if ty.size() > 2 {
+                        Type::Long
+                    } else {
+                        Type::Integer
+                    },
+                ),
+            },
+        )
+    };
+    let from_number = |cx: &mut Context| match ty {
+        Type::String => cx.assign(target, strings::string(StringOp::Decimal, [number])),
+        _ => cx.assign(target, number),
+    };
+    let (first, second) = cx.either(is_text, from_text, from_number);
+    first.and(second)?;
     cx.store(&layout.position, position + i64::from(taken));
     Ok(())
 }
