@@ -121,6 +121,13 @@ impl Context<'_, '_> {
         self.label_named(&value.as_label().ok_or_else(not_a_label)?)
     }
 
+    /// As `label`, for code that the runtime or the library calls.
+    pub fn handler(&mut self, args: &Arguments, name: &str) -> Result<Label> {
+        let label = self.label(args, name)?;
+        super::tasks::subroutines::note_outside_call(self, label);
+        Ok(label)
+    }
+
     /// Where a procedure without parameters starts.
     pub fn procedure(&mut self, args: &Arguments, name: &str) -> Result<Label> {
         let value = slot(args, name)?;

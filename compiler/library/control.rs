@@ -1,7 +1,7 @@
 //! Statements that stop, restart or redirect the program.
 
 use super::prelude::*;
-use super::{faults, strings};
+use super::{faults, strings, tasks};
 use crate::sema::Entity;
 use crate::tree::{Label, StmtKind};
 
@@ -46,8 +46,12 @@ pub const FORMS: &[Form] = &[
         "POP",
         "Forgets the latest GOSUB, so that RETURN goes back one level further.",
         |cx, _| {
-            faults::check_return(cx, true);
-            cx.emit(StmtKind::DropReturn);
+            if cx.in_task() {
+                tasks::subroutines::pop(cx);
+            } else {
+                faults::check_return(cx, true);
+                cx.emit(StmtKind::DropReturn);
+            }
             Ok(())
         },
     ),

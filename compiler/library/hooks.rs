@@ -1,6 +1,7 @@
 //! How the core language reaches the library.
 
 use super::prelude::*;
+use super::tasks::subroutines;
 use super::{
     FORMS, Handler, State, data, faults, float, number, pictures, sprites, strings, tasks, text,
 };
@@ -51,17 +52,22 @@ impl Library for State {
     }
 
     fn call(cx: &mut Context, label: Label) {
-        faults::call(cx, label);
+        subroutines::call(cx, label);
     }
 
     fn reach(cx: &mut Context, point: Point) {
         match point {
             Point::Start if cx.options().ten_liner => text::clear_screen(cx),
             Point::Start => {}
-            Point::Label(label) => data::mark(cx, label),
+            Point::Label(label) => {
+                data::mark(cx, label);
+                subroutines::note_label(cx, label);
+            }
             Point::EndOfPass => tasks::end_of_pass(cx),
+            Point::Return if cx.in_task() => subroutines::before_return(cx),
             Point::Return => faults::check_return(cx, false),
             Point::EndOfTask => tasks::finish(cx),
+            Point::EndOfProcedure => subroutines::note_end_of_procedure(cx),
             Point::EndOfGameLoop => tasks::end_of_frame(cx),
             Point::Fault(cause) => faults::stop(cx, cause),
             Point::End => tasks::run_for_ever(cx),

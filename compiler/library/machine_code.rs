@@ -174,7 +174,7 @@ fn sys(cx: &mut Context, args: &Arguments) -> Result<()> {
             if cx.rules().exec_as_goto {
                 cx.goto(label)
             } else {
-                super::faults::call(cx, label)
+                super::tasks::subroutines::call(cx, label)
             }
             return Ok(());
         }

@@ -23,7 +23,7 @@ pub const FORMS: &[Form] = &[
         "Has the code at a label run whenever the beam reaches a line; with NEXT, also ends the raster code that is running.",
         |cx, args| {
             let line = cx.arg_as(args, "line", Type::Word)?;
-            let handler = cx.label(args, "handler")?;
+            let handler = cx.handler(args, "handler")?;
             interrupt_at(cx, handler, line);
             if args.has("NEXT") {
                 cx.emit(StmtKind::Return);

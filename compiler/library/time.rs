@@ -225,7 +225,7 @@ fn define_timer(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let slot = timer_slot(cx, args)?;
     let handler = match args.label("handler") {
         Some(ast::Label::Name(name)) if args.has("CALL") => cx.procedure_named(&name)?.entry,
-        _ => cx.label(args, "handler")?,
+        _ => cx.handler(args, "handler")?,
     };
     let handler = Expr::address(Symbol::Handler(handler));
     cx.call(routine::TIMER_DEFINE, [slot.clone(), period, handler]);

@@ -45,7 +45,9 @@ pub enum Point {
     /// A loop is about to go round again.
     EndOfPass,
     Return,
+    /// EXIT PROC or END PROC of a parallel procedure.
     EndOfTask,
+    EndOfProcedure,
     /// The program ends inside a game loop.
     EndOfGameLoop,
     /// A checked build has found this fault, and must stop.

@@ -187,6 +187,7 @@ impl<L: Library> Checker<'_, L> {
         let left = self.leave_procedure(result, self.rules.call_as_goto);
         let stored = self.store_results();
         self.recover(stored);
+        self.reach(Point::EndOfProcedure);
         self.names.leave_procedure();
         if let Some(open) = self.procedures.open.pop() {
             self.blocks = open.outer_blocks;

@@ -54,6 +54,8 @@ part_order = msprite_list+160
     sta part_shape,x
     rts
 
+;;; variable msprites_ran_out 1 lasting
+
 ;;; routine msprite_new
 ; Takes this many parts. When they run out, the last ones are used again.
 ;;; in: A
@@ -63,13 +65,16 @@ part_order = msprite_list+160
     clc
     adc msprite_count
 ;;; if linked(text_font) && linked(bitmap)
-    cmp #16
+    cmp #16+1
     bcc @room
     lda #16
 ;;; else
-    cmp #32
+    cmp #32+1
     bcc @room
     lda #32
+;;; endif
+;;; if linked(msprites_ran_out)
+    sta msprites_ran_out
 ;;; endif
 @room:
     sta msprite_count

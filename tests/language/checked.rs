@@ -37,6 +37,22 @@ fn each_fault_stops_the_program_at_its_line() {
             "DIM a(3, 3)\nx = -1\nPRINT a(1, x)",
             "Error in line 3:|index out of range",
         ),
+        (
+            "PARALLEL PROCEDURE p: DO: LOOP: END PROC\nFOR i = 1 TO 17\nSPAWN p\nIF i > 15 THEN PRINT i\nNEXT",
+            "16|Error in line 3:|too many tasks",
+        ),
+        (
+            "FOR i = 1 TO 9\ns = SPRITE(NEW IMAGE(24, 21))\nIF i > 7 THEN PRINT i\nNEXT",
+            "8|Error in line 2:|too many sprites",
+        ),
+        (
+            "FOR i = 1 TO 33\ns = MSPRITE(NEW IMAGE(24, 21))\nIF i > 31 THEN PRINT i\nNEXT",
+            "32|Error in line 2:|too many sprites",
+        ),
+        (
+            "PARALLEL PROCEDURE p\ns: GOSUB s\nEND PROC\nSPAWN p",
+            "Error in line 2:|too many nested calls in a task",
+        ),
         ("n = 0\nPRINT 5 / n", "Error in line 2:|division by zero"),
         (
             "DATA 7\nREAD n: PRINT n\nREAD n",

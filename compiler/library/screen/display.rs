@@ -258,7 +258,7 @@ fn on_scroll(cx: &mut Context, args: &Arguments) -> Result<()> {
     let handler = if args.has("CALL") {
         cx.procedure(args, "handler")?
     } else {
-        cx.label(args, "handler")?
+        cx.handler(args, "handler")?
     };
     let direction = DIRECTIONS
         .iter()

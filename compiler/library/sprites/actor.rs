@@ -148,7 +148,7 @@ impl Actor {
 
     pub fn start(&self, cx: &mut Context, script: &Script) {
         self.stop(cx);
-        let task = tasks::spawn(cx, script.start, false);
+        let task = tasks::spawn(cx, script.start, tasks::Handle::Reserved);
         cx.store(&self.task, task);
         cx.store(&self.is_frozen, 0);
         self.note(cx, script);

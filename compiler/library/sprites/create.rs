@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::assets::palette::Colour;
 use crate::assets::picture::Picture;
 use crate::assets::sprite::{HEIGHT, Kind, Shapes, Style, WIDTH};
+use crate::library::faults;
 use crate::library::pictures::{Image, Sheet};
 use crate::library::prelude::*;
 use crate::library::screen::colour_name;
@@ -193,12 +194,8 @@ fn create(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Expr> {
     let (_, source) = cx.capture(|cx| cx.value(written));
     if is_multiplexed && source?.ty == Type::Msprite {
         let original = Sprite::read(cx, written)?;
-        let copy = Expr::call(
-            routine::MSPRITE_DUPLICATE,
-            [original.handle.clone()],
-            Type::Byte,
-        );
-        let copy = cx.keep(copy).to(Type::Msprite);
+        let copy =
+            take_parts(cx, routine::MSPRITE_DUPLICATE, original.handle.clone()).to(Type::Msprite);
         return Ok(cx.describe(copy, Resource::Sprite(original.usual_style())));
     }
     let style = written_style(cx, args, kind)?;
@@ -206,9 +203,7 @@ fn create(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Expr> {
     let Shapes { bytes, count, .. } = convert(cx, &sheet.name, &sheet.frames[0], style)?;
     let handle = match args.get("previous") {
         Some(previous) => Sprite::read(cx, previous)?.handle,
-        None if is_multiplexed => {
-            Expr::call(routine::MSPRITE_NEW, [Expr::byte(count as i64)], Type::Byte)
-        }
+        None if is_multiplexed => take_parts(cx, routine::MSPRITE_NEW, Expr::byte(count as i64)),
         None => take_hardware(cx, count as i64),
     };
     let handle = cx.keep(handle);
@@ -243,6 +238,22 @@ fn create(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Expr> {
     Ok(cx.describe(handle.to(ty), Resource::Sprite(style)))
 }
 
+fn stop_if_checked(cx: &mut Context, have_run_out: Expr) {
+    if cx.options().checked {
+        cx.when(have_run_out, |cx| faults::stop(cx, "too many sprites"));
+    }
+}
+
+/// The result of a routine that takes parts for a multiplexed sprite.
+fn take_parts(cx: &mut Context, routine: Routine<1>, argument: Expr) -> Expr {
+    let handle = cx.keep(Expr::call(routine, [argument], Type::Byte));
+    stop_if_checked(
+        cx,
+        Place::runtime(symbol::MSPRITES_RAN_OUT, Type::Byte).read(),
+    );
+    handle
+}
+
 /// When the hardware sprites run out, they are handed out again from the first.
 fn take_hardware(cx: &mut Context, count: i64) -> Expr {
     let taken = match cx.state().sprites.taken.clone() {
@@ -251,6 +262,7 @@ fn take_hardware(cx: &mut Context, count: i64) -> Expr {
     };
     cx.state().sprites.taken = Some(taken.clone());
     let has_room = taken.read().at_most(HARDWARE_SPRITES - count);
+    stop_if_checked(cx, !has_room.clone());
     let first = cx.keep(Expr::choose(has_room, taken.read(), 0));
     cx.store(&taken, first.clone() + count);
     if count == 1 {

@@ -3,8 +3,11 @@
 //! Each task has a state, and the number of the point where it will carry on. A turn is a call of
 //! a switch over all such points, and to yield is to note the next point and return.
 
+pub mod subroutines;
+
 use rustc_hash::FxHashMap;
 
+use super::faults;
 use super::prelude::*;
 use crate::sema::LoopKind;
 use crate::source::Diagnostic;
@@ -19,8 +22,19 @@ const SUSPENDED: i64 = 2;
 const WAITING: i64 = 3;
 const RUNNING: i64 = 4;
 
+/// What the program may still want of a task that has ended. When no slot is free, a new task takes
+/// that of an ended one, of the earliest kind here but never of the last.
+#[derive(Clone, Copy)]
+pub enum Handle {
+    Dropped,
+    Kept,
+    /// It was made for RESPAWN, or belongs to an animation.
+    Reserved,
+}
+
 #[derive(Default)]
 pub struct Tasks {
+    subroutines: subroutines::Subroutines,
     limit: Option<u32>,
     tables: Option<Tables>,
     /// Where a task may start or carry on.
@@ -36,6 +50,7 @@ struct Tables {
     /// The slots that have ever been in use.
     used: Place,
     states: ObjectId,
+    handles: ObjectId,
     starts: ObjectId,
     resumes: ObjectId,
     allocate: Label,
@@ -47,6 +62,10 @@ impl Tables {
     fn state(&self, task: Expr) -> Place {
         Place::element(self.states, task, Type::Byte)
     }
+
+    fn handle(&self, task: Expr) -> Place {
+        Place::element(self.handles, task, Type::Byte)
+    }
 }
 
 pub const FORMS: &[Form] = &[
@@ -54,14 +73,15 @@ pub const FORMS: &[Form] = &[
         "SPAWN [handle:name,] procedure:call",
         "Starts a parallel procedure as a new task, whose number may go to a variable; for an array, one for each element.",
         |cx, args| match args.get("handle") {
-            None => spawn_call(cx, args).map(drop),
+            None => spawn_call(cx, args, Handle::Dropped).map(drop),
             Some(handle) => match cx.whole_array(handle)? {
                 Some(array) => cx.for_each(array.count(), |cx, index| {
-                    spawn_call(cx, args).and_then(|task| cx.assign(&array.at(index), task))
+                    spawn_call(cx, args, Handle::Kept)
+                        .and_then(|task| cx.assign(&array.at(index), task))
                 }),
                 None => {
                     let (task, handle) = (
-                        spawn_call(cx, args)?,
+                        spawn_call(cx, args, Handle::Kept)?,
                         cx.place_for(handle, Type::Byte, crate::sema::Usage::Lend)?,
                     );
                     cx.assign(&handle, task)
@@ -72,7 +92,7 @@ pub const FORMS: &[Form] = &[
     Form::function(
         "= [HALTED] SPAWN procedure:call",
         "Starts a task and gives its number; a HALTED one waits for RESPAWN.",
-        spawn_call,
+        |cx, args| spawn_call(cx, args, Handle::Kept),
     ),
     Form::statement(
         "RESPAWN task",
@@ -277,6 +297,7 @@ fn tables(cx: &mut Context) -> Tables {
         current: cx.variable("task", Type::Byte),
         used: cx.variable("tasks_used", Type::Byte),
         states: per_task(cx, "task_states", Type::Byte),
+        handles: per_task(cx, "task_handles", Type::Byte),
         starts: per_task(cx, "task_starts", Type::Byte),
         resumes: per_task(cx, "task_resumes", Type::Byte),
         allocate: cx.named_label("allocate_task"),
@@ -329,6 +350,20 @@ fn write_scheduler(cx: &mut Context, tables: &Tables) {
         });
         let is_new = allocated.read().equals(used.read()) & used.read().below(i64::from(limit));
         cx.when(is_new, |cx| cx.store(used, used.read() + 1));
+        let is_spare = || allocated.read().equals(i64::from(limit));
+        let kind = cx.temporary(Expr::byte(Handle::Dropped as i64));
+        cx.repeat_while(
+            is_spare() & kind.read().below(Handle::Reserved as i64),
+            |cx| {
+                cx.store(allocated, 0);
+                let is_wanted = tables.state(allocated.read()).read().differs(ENDED)
+                    | tables.handle(allocated.read()).read().differs(kind.read());
+                cx.repeat_while(!is_spare() & is_wanted, |cx| {
+                    cx.store(allocated, allocated.read() + 1)
+                });
+                cx.store(&kind, kind.read() + 1);
+            },
+        );
     });
     let turn = cx.named_label("task_turn");
     cx.subroutine(turn, |cx| {
@@ -369,7 +404,7 @@ fn note_point(cx: &mut Context, table: ObjectId, task: Expr, label: Label) {
     });
 }
 
-fn spawn_call(cx: &mut Context, args: &Arguments) -> Result<Expr> {
+fn spawn_call(cx: &mut Context, args: &Arguments, handle: Handle) -> Result<Expr> {
     let call = slot(args, "procedure")?;
     let (name, arguments) = match &call.kind {
         ast::ExprKind::Call(name, arguments) => (name, &arguments[..]),
@@ -385,23 +420,36 @@ fn spawn_call(cx: &mut Context, args: &Arguments) -> Result<Expr> {
             .into());
     }
     cx.pass_arguments(name, &procedure, arguments)?;
-    Ok(spawn(cx, procedure.entry, args.has("HALTED")))
+    Ok(match args.has("HALTED") {
+        true => spawn_as(cx, procedure.entry, Handle::Reserved, ENDED),
+        false => spawn(cx, procedure.entry, handle),
+    })
 }
 
 /// Starts a task at a label, and gives its number.
-pub fn spawn(cx: &mut Context, entry: Label, halted: bool) -> Expr {
+pub fn spawn(cx: &mut Context, entry: Label, handle: Handle) -> Expr {
+    spawn_as(cx, entry, handle, WAITING)
+}
+
+fn spawn_as(cx: &mut Context, entry: Label, handle: Handle, state: i64) -> Expr {
     let tables = tables(cx);
-    cx.at_once(|cx| {
+    let task = cx.at_once(|cx| {
         cx.gosub(tables.allocate);
         let task = cx.keep(tables.allocated.read());
         note_point(cx, tables.starts, task.clone(), entry);
         note_point(cx, tables.resumes, task.clone(), entry);
-        cx.store(
-            &tables.state(task.clone()),
-            if halted { ENDED } else { WAITING },
-        );
+        cx.store(&tables.handle(task.clone()), handle as i64);
+        subroutines::forget_calls(cx, task.clone());
+        cx.store(&tables.state(task.clone()), state);
         task
-    })
+    });
+    if cx.options().checked {
+        let spare = cx.later_value(Type::Byte, |cx| Ok(Expr::byte(limit(cx))));
+        cx.when(task.clone().equals(spare), |cx| {
+            faults::stop(cx, "too many tasks")
+        });
+    }
+    task
 }
 
 pub fn respawn(cx: &mut Context, task: Expr) {
@@ -409,6 +457,7 @@ pub fn respawn(cx: &mut Context, task: Expr) {
     let state = tables.state(task.clone());
     cx.when(state.read().equals(ENDED), |cx| {
         cx.store(&state, WAITING);
+        subroutines::forget_calls(cx, task.clone());
         cx.later(move |cx| {
             let ty = point_type(cx);
             let start = Place::element(tables.starts, task.clone(), ty).read();
