@@ -3,6 +3,8 @@
 //! A step is a statement of the main list, with all that is nested in it. Tasks need no entries of
 //! their own: their scheduler is ordinary code, which jumps to each place where one carries on.
 
+use std::hash::Hash;
+
 use cranelift_entity::SecondaryMap;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
@@ -43,6 +45,13 @@ pub enum EntryKind {
     /// EVERY, AFTER, raster or copper code, which may run between any two instructions.
     Handler,
     Assembly,
+}
+
+pub enum Search<S> {
+    Found,
+    /// Nothing is to be found further along this path.
+    Stop,
+    GoOn(S),
 }
 
 impl<'p> Flow<'p> {
@@ -168,6 +177,51 @@ impl<'p> Flow<'p> {
         seen
     }
 
+    /// Whether any path from the start meets a step that `visit` finds. A path carries a small state,
+    /// and goes into each handler that it installs.
+    pub fn finds<S: Copy + Eq + Hash>(
+        &self,
+        first: S,
+        visit: impl Fn(usize, S) -> Search<S>,
+    ) -> bool {
+        let mut opened = vec![Vec::new(); self.steps.len()];
+        for entry in &self.entries {
+            opened[entry.opened_by.unwrap_or(0)].push(entry.step);
+        }
+        let (mut pending, mut seen) = (vec![(0, first)], FxHashSet::default());
+        // Any return may go to after any call, and any handler may run in any later state.
+        let (mut waiting, mut returned) = (Vec::new(), Vec::new());
+        let (mut handlers, mut states) = (Vec::new(), Vec::new());
+        while let Some((at, state)) = pending.pop() {
+            let step = &self.steps[at];
+            let state = match seen.insert((at, state)).then(|| visit(at, state)) {
+                Some(Search::Found) => return true,
+                Some(Search::GoOn(state)) => state,
+                Some(Search::Stop) | None => continue,
+            };
+            let calls = matches!(step.statement.kind, StmtKind::Call(_));
+            let onward = step
+                .jumps
+                .iter()
+                .chain(&step.calls)
+                .copied()
+                .chain(step.next.filter(|_| !calls));
+            pending.extend(onward.map(|to| (to, state)));
+            let after_call = Vec::from_iter(step.next.filter(|_| !step.calls.is_empty()));
+            meet(
+                &mut pending,
+                (&mut waiting, &after_call),
+                (&mut returned, step.may_return.then_some(state)),
+            );
+            meet(
+                &mut pending,
+                (&mut handlers, &opened[at]),
+                (&mut states, Some(state)),
+            );
+        }
+        false
+    }
+
     /// The labels that anything jumps to, calls or enters at.
     pub fn labels_in_use(&self) -> FxHashSet<Label> {
         let mut used: FxHashSet<Label> = self.entries.iter().map(|entry| entry.label).collect();
@@ -188,5 +242,21 @@ fn open_gaps<'p>(program: &'p Program, code: &'p [Stmt], flat: &mut Vec<&'p Stmt
             StmtKind::Later(gap) => open_gaps(program, &program.later[gap], flat),
             _ => flat.push(statement),
         }
+    }
+}
+
+/// Adds to some steps and some states, and queues each pair of the two that is new.
+fn meet<S: Copy + Eq>(
+    pending: &mut Vec<(usize, S)>,
+    (steps, new_steps): (&mut Vec<usize>, &[usize]),
+    (states, new_state): (&mut Vec<S>, Option<S>),
+) {
+    if let Some(state) = new_state.filter(|state| !states.contains(state)) {
+        pending.extend(steps.iter().map(|&step| (step, state)));
+        states.push(state);
+    }
+    for &step in new_steps {
+        pending.extend(states.iter().map(|&state| (step, state)));
+        steps.push(step);
     }
 }

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod assembly;
+mod blank_screens;
 mod flow;
 mod handlers;
 mod moved_index;
@@ -25,6 +26,7 @@ pub const PASSES: &[Pass] = &[
     pass("assembly", assembly::connect),
     pass("resource-names", resource_names::fix),
     pass("screen-modes", screen_modes::settle),
+    pass("blank-screens", blank_screens::require),
     pass("moved-index", moved_index::add_checks),
     pass("strings", strings::expand),
     pass("handlers", handlers::warn),

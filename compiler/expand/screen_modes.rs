@@ -2,7 +2,7 @@
 
 use crate::abi::{self, Setting, setting, symbol};
 
-use super::flow::Flow;
+use super::flow::{Flow, Search};
 use crate::tree::visit::Node;
 use crate::tree::{
     Expr, ExprKind, Place, PlaceKind, Program, RuntimeCall, Screens, StmtKind, VariableId,
@@ -20,6 +20,7 @@ pub fn settle(program: &mut Program) {
         hires,
         multicolour,
         narrow,
+        ..
     } = program.screens.clone();
     let Some(Place {
         kind: PlaceKind::Variable(narrow),
@@ -40,33 +41,11 @@ pub fn settle(program: &mut Program) {
 /// Whether anything that could depend on the text screen may run before the first mode statement,
 /// which is known by its store to `narrow`.
 fn may_use_first_screen(flow: &Flow, narrow: VariableId) -> bool {
-    let mut opened = vec![Vec::new(); flow.steps.len()];
-    for entry in &flow.entries {
-        opened[entry.opened_by.unwrap_or(0)].push(entry.step);
-    }
-    let (mut pending, mut seen) = (vec![0], vec![false; flow.steps.len()]);
-    let (mut after_calls, mut some_call_returns) = (Vec::new(), false);
-    while let Some(at) = pending.pop() {
-        let step = &flow.steps[at];
-        let sets_mode =
-            matches!(&step.statement.kind, StmtKind::Store(place, _) if is_variable(place, narrow));
-        if std::mem::replace(&mut seen[at], true) || sets_mode {
-            continue;
-        }
-        if flow.any(at, |node| may_use_screen(node, narrow)) {
-            return true;
-        }
-        pending.extend(step.jumps.iter().chain(&step.calls).chain(&opened[at]));
-        match step.statement.kind {
-            StmtKind::Call(_) => after_calls.extend(step.next),
-            _ => pending.extend(step.next),
-        }
-        some_call_returns |= step.may_return;
-        if some_call_returns {
-            pending.append(&mut after_calls);
-        }
-    }
-    false
+    flow.finds((), |at, ()| match &flow.steps[at].statement.kind {
+        StmtKind::Store(place, _) if is_variable(place, narrow) => Search::Stop,
+        _ if flow.any(at, |node| may_use_screen(node, narrow)) => Search::Found,
+        _ => Search::GoOn(()),
+    })
 }
 
 /// Errs on the safe side.

@@ -90,6 +90,8 @@ pub struct Screens {
     pub text: bool,
     pub hires: bool,
     pub multicolour: bool,
+    /// The program wants to start on whatever the screens hold.
+    pub keep_contents: bool,
     /// 1 while the multicolour bitmap is showing. Every mode statement sets it.
     pub narrow: Option<Place>,
 }

@@ -47,9 +47,10 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "DEFINE CLS {IMPLICIT | EXPLICIT}",
-        "Chooses whether the screen is cleared before the program starts.",
+        "IMPLICIT starts the program with a CLS; EXPLICIT starts it on whatever the screen's memory holds, and not on a blank screen.",
         |cx, args| {
             cx.state().clears_at_start = args.has("IMPLICIT");
+            cx.program_mut().screens.keep_contents = args.has("EXPLICIT");
             cx.at_start(|cx| {
                 cx.later(|cx| {
                     if std::mem::take(&mut cx.state().clears_at_start) {

@@ -1,0 +1,120 @@
+//! Has start-up blank the text screen and the bitmap, unless the program clears them before it shows.
+
+use super::flow::{Flow, Search};
+use crate::abi::{self, RoutineId, routine, symbol};
+use crate::source::Span;
+use crate::tree::visit::Node;
+use crate::tree::{ExprKind, Place, PlaceKind, Program, StmtKind};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Screen {
+    Text,
+    Bitmap,
+}
+
+pub fn require(program: &mut Program) {
+    if program.screens.keep_contents {
+        return;
+    }
+    let flow = Flow::new(program);
+    let is_loaded = |start: usize, size: usize| {
+        let mut files = program
+            .placed
+            .iter()
+            .map(|it| (usize::from(it.address), it.bytes.len()));
+        files.any(|(address, length)| address < start + size && start < address + length)
+    };
+    let has_bitmap = program.screens.hires || program.screens.multicolour;
+    let wanted = [
+        (symbol::BLANK_TEXT, Screen::Text, !is_loaded(0x8400, 1000)),
+        (
+            symbol::BLANK_BITMAP,
+            Screen::Bitmap,
+            has_bitmap && !is_loaded(0xA000, 8000),
+        ),
+        (
+            symbol::BLANK_BITMAP_COLOURS,
+            Screen::Bitmap,
+            has_bitmap && !is_loaded(0x8C00, 1000),
+        ),
+    ];
+    let units =
+        wanted.map(|(unit, screen, may)| (may && shows_uncleared(&flow, screen)).then_some(unit));
+    let units = units
+        .into_iter()
+        .flatten()
+        .map(|unit| (unit, Span::default()));
+    program.requirements.extend(units);
+}
+
+fn shows_uncleared(flow: &Flow, screen: Screen) -> bool {
+    flow.finds(Screen::Text, |at, showing| {
+        let switches_to = |to| flow.any(at, |node| called(node).and_then(selected) == Some(to));
+        let called_here = called(Node::Stmt(flow.steps[at].statement));
+        if let Some(next) = called_here.and_then(selected) {
+            return Search::GoOn(next);
+        }
+        // A switch that depends on a condition may or may not happen.
+        if switches_to(screen) {
+            return Search::Found;
+        }
+        match showing == screen {
+            true if called_here == Some(routine::SCREEN_CLS.id()) => Search::Stop,
+            true if flow.any(at, gives_time_to_look) => Search::Found,
+            _ => Search::GoOn(showing),
+        }
+    })
+}
+
+fn called(node: Node) -> Option<RoutineId> {
+    match node {
+        Node::Stmt(statement) => match &statement.kind {
+            StmtKind::Runtime(call) => Some(call.routine),
+            _ => None,
+        },
+        Node::Expr(value) => match &value.kind {
+            ExprKind::Runtime(call) => Some(call.routine),
+            _ => None,
+        },
+    }
+}
+
+fn selected(routine: RoutineId) -> Option<Screen> {
+    let bitmaps = [routine::SCREEN_HIRES.id(), routine::SCREEN_MULTICOLOUR.id()];
+    let text = (routine == routine::SCREEN_TEXT.id()).then_some(Screen::Text);
+    text.or(bitmaps.contains(&routine).then_some(Screen::Bitmap))
+}
+
+/// Whether it may put something on the screen, wait or stop. Preparations do none of these.
+fn gives_time_to_look(node: Node) -> bool {
+    const SIGNS: [abi::Symbol; 8] = [
+        symbol::TEXT_X,
+        symbol::BITMAP,
+        symbol::COLOUR_RAM,
+        symbol::TICKS,
+        symbol::KEY_MATRIX,
+        symbol::CIA1_PORT_B,
+        symbol::VIC_RASTER,
+        symbol::KERNAL_ENTER,
+    ];
+    let may_be_screen = |place: &Place| match &place.kind {
+        PlaceKind::Memory(address) => match address.bare().kind {
+            ExprKind::Constant(address) => (0x8400..0xC000).contains(&address),
+            ExprKind::Address(..) => false,
+            _ => true,
+        },
+        _ => false,
+    };
+    match (node, called(node)) {
+        (_, Some(routine)) if routine == routine::TEXT_SET_PAPER.id() => false,
+        (_, Some(routine)) => {
+            routine == routine::MOVE_MEMORY.id()
+                || SIGNS.iter().any(|sign| abi::reaches(routine, *sign))
+        }
+        (Node::Stmt(statement), _) => match &statement.kind {
+            StmtKind::Store(place, _) => may_be_screen(place),
+            kind => matches!(kind, StmtKind::Assembly(_) | StmtKind::Halt),
+        },
+        (Node::Expr(value), _) => matches!(value.kind, ExprKind::String(..)) && value.has_effects(),
+    }
+}
