@@ -95,7 +95,7 @@ fn address(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         | Type::Sequence
         | Type::Music
         | Type::Tileset
-        | Type::Tilemap => Ok(place.read().to(Type::Word)),
+        | Type::Tilemap => cx.convert(place.read(), Type::Word, written.span),
         _ => Ok(cx.address_of(&place)),
     }
 }

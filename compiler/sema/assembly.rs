@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::names::Entity;
-use super::{Checker, DefinitionKind, Library};
+use super::{Checker, Definition, DefinitionKind, Library};
 use crate::asm;
 use crate::source::Span;
 use crate::tree::Emit;
@@ -36,6 +36,21 @@ impl<L: Library> Checker<'_, L> {
         self.emit(StmtKind::Assembly(Assembly::new(lines)));
     }
 
+    pub fn note_what_assembly_may_change(&mut self) {
+        for index in 0..self.names.entries.len() {
+            let entry = &self.names.entries[index];
+            if let Entity::Variable(place) = &entry.entity
+                && place.ty.is_handle()
+                && self
+                    .mentions
+                    .used
+                    .contains(&assembly_name(&entry.definition))
+            {
+                self.may_change(&place.read());
+            }
+        }
+    }
+
     /// Exports `_x`, `_procedure_x`, `_procedure__parameter`, `PROCname` and labels, where named.
     pub fn export_to_assembly(&mut self) {
         let Mentions { used, defined } = std::mem::take(&mut self.mentions);
@@ -43,12 +58,7 @@ impl<L: Library> Checker<'_, L> {
         let mut exports = Vec::new();
         for index in 0..self.names.entries.len() {
             let entry = &self.names.entries[index];
-            let name = &entry.definition.name;
-            let word = match (&entry.definition.procedure, entry.definition.kind) {
-                (Some(procedure), DefinitionKind::Parameter) => format!("_{procedure}__{name}"),
-                (Some(procedure), _) => format!("_{procedure}_{name}"),
-                (None, _) => format!("_{name}"),
-            };
+            let word = assembly_name(&entry.definition);
             let symbol = match &entry.entity {
                 Entity::Variable(place) => self.symbol_of(place),
                 Entity::Array(array) => Some(Symbol::Object(array.object)),
@@ -88,5 +98,14 @@ impl<L: Library> Checker<'_, L> {
             PlaceKind::Element { object, .. } => Some(Symbol::Object(object)),
             _ => None,
         }
+    }
+}
+
+fn assembly_name(definition: &Definition) -> String {
+    let name = &definition.name;
+    match (&definition.procedure, definition.kind) {
+        (Some(procedure), DefinitionKind::Parameter) => format!("_{procedure}__{name}"),
+        (Some(procedure), _) => format!("_{procedure}_{name}"),
+        (None, _) => format!("_{name}"),
     }
 }

@@ -135,6 +135,7 @@ impl<L: Library> Checker<'_, L> {
             dimensions: dimensions.into(),
             packed,
         };
+        self.names.arrays.insert(array.object);
         self.define(name, Entity::Array(array.clone()), usage);
         Ok(array)
     }

@@ -249,6 +249,10 @@ impl<L: Library> Checker<'_, L> {
 
     /// Converts as an assignment does.
     pub fn convert(&mut self, value: Expr, to: Type, span: Span) -> Result<Expr> {
+        // As a number, a resource is an address that POKE may use.
+        if value.ty.is_handle() && to.is_integer() {
+            self.may_change(&value);
+        }
         match (value.ty, to) {
             (from, _) if from == to => Ok(value),
             (from, _) if !converts(from, to) => {

@@ -121,6 +121,7 @@ from_the_checker! {
         fn convert(value: Expr, to: Type, span: Span) -> Result<Expr>;
         fn assign(place: &Place, value: Expr) -> Result<()>;
         fn fill_array(array: &Array, value: Expr) -> Result<()>;
+        fn may_change(resource: &Expr);
         fn snapshot(value: Expr) -> Result<Expr>;
         fn begin_loop(kind: LoopKind);
         fn end_loop(kind: LoopKind, test: Option<&LoopTest>) -> Result<()>;

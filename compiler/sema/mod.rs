@@ -8,6 +8,7 @@ mod assembly;
 mod blocks;
 mod constants;
 mod contents;
+mod copies;
 mod declarations;
 mod expressions;
 mod files;
@@ -99,6 +100,7 @@ struct Checker<'a, L> {
 
     names: names::Names,
     mentions: assembly::Mentions,
+    copies: copies::Copies,
     labels: labels::Labels,
     procedures: procedures::Procedures,
     blocks: blocks::Blocks,
@@ -170,6 +172,7 @@ impl<'a, L: Library> Checker<'a, L> {
             diagnostics: Vec::new(),
             names: Default::default(),
             mentions: Default::default(),
+            copies: Default::default(),
             labels: Default::default(),
             procedures: Default::default(),
             blocks: Default::default(),
@@ -241,6 +244,8 @@ impl<'a, L: Library> Checker<'a, L> {
             let result = self.fill(gap, span, |cx| write(&mut cx.context()));
             self.recover(result);
         }
+        self.note_what_assembly_may_change();
+        self.make_copies();
         self.export_to_assembly();
         self.warn_of_unset_variables();
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);

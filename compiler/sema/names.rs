@@ -83,6 +83,7 @@ pub(super) struct Names {
     pub descriptions: FxHashMap<VariableId, Description>,
     /// The arrays that DIM gave values.
     pub preset: FxHashSet<ObjectId>,
+    pub arrays: FxHashSet<ObjectId>,
     pub buffers: FxHashMap<VariableId, Buffer>,
 }
 

@@ -73,6 +73,9 @@ impl<L: Library> Checker<'_, L> {
         if let Some(test) = Comparison::of(op) {
             return Ok(self.compare(test, left, right));
         }
+        for operand in [&left, &right].into_iter().filter(|it| it.ty.is_handle()) {
+            self.may_change(operand);
+        }
         let plain = |value: Expr| {
             let ty = typing::plain(value.ty);
             value.to(ty)

@@ -235,6 +235,7 @@ impl<L: Library> Checker<'_, L> {
         target: &ast::Expr,
         written: &ast::Expr,
         ty: Option<Type>,
+        shares: bool,
     ) -> Result<()> {
         let value = self.value(written);
         if let (ExprKind::Name(name), Err(_)) = (&target.kind, &value)
@@ -257,7 +258,11 @@ impl<L: Library> Checker<'_, L> {
             return Err(self.cannot_hold(target, &place, written, &value));
         }
         self.warn_if_cut(&value, place.ty, written.span);
-        self.assign(&place, value)
+        if shares {
+            self.assign(&place, value)
+        } else {
+            self.assign_copy(&place, value)
+        }
     }
 
     fn cannot_hold(
@@ -323,6 +328,9 @@ impl<L: Library> Checker<'_, L> {
         let value = self.convert(value, place.ty, self.span())?;
         if place.ty.is_block() {
             return self.copy_block(place, value);
+        }
+        if place.ty.is_handle() {
+            self.link_resource(place, &value);
         }
         if let (PlaceKind::Variable(id), true) = (&place.kind, place.ty.is_handle()) {
             let (description, buffer) = (value.description(), self.object_behind(&value));

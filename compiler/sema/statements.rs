@@ -134,10 +134,10 @@ impl<L: Library> Checker<'_, L> {
                 place,
                 value,
                 as_type,
-                ..
+                direct,
             } => {
                 let ty = as_type.as_ref().map(|ty| self.named_type(ty)).transpose()?;
-                self.assignment(place, value, ty)?;
+                self.assignment(place, value, ty, *direct)?;
             }
             Kind::AssignArray { name, values } => {
                 let array = self.array_named(name)?;

@@ -136,6 +136,7 @@ fn writable_frame(cx: &mut Context, args: &Arguments) -> Result<Expr> {
             "a COMPRESSED picture cannot be changed",
         ));
     }
+    cx.may_change(&image.address);
     image.chosen_frame(cx, args)
 }
 
