@@ -1,5 +1,7 @@
 //! Has start-up blank the text screen and the bitmap, unless the program clears them before it shows.
 
+use rustc_hash::FxHashSet;
+
 use super::flow::{Flow, Search};
 use crate::abi::{self, RoutineId, routine, symbol};
 use crate::source::Span;
@@ -48,6 +50,8 @@ pub fn require(program: &mut Program) {
 }
 
 fn shows_uncleared(flow: &Flow, screen: Screen) -> bool {
+    let loops = flow.program.counted_loops.iter();
+    let loop_tops: FxHashSet<usize> = loops.filter_map(|it| flow.step_of(it.top)).collect();
     flow.finds(Screen::Text, |at, showing| {
         let switches_to = |to| flow.any(at, |node| called(node).and_then(selected) == Some(to));
         let called_here = called(Node::Stmt(flow.steps[at].statement));
@@ -61,6 +65,8 @@ fn shows_uncleared(flow: &Flow, screen: Screen) -> bool {
         match showing == screen {
             true if called_here == Some(routine::SCREEN_CLS.id()) => Search::Stop,
             true if flow.any(at, gives_time_to_look) => Search::Found,
+            // A FOR loop is written to be entered.
+            _ if loop_tops.contains(&(at + 1)) => Search::Skip(at + 1),
             _ => Search::GoOn(showing),
         }
     })
@@ -87,14 +93,16 @@ fn selected(routine: RoutineId) -> Option<Screen> {
 
 /// Whether it may put something on the screen, wait or stop. Preparations do none of these.
 fn gives_time_to_look(node: Node) -> bool {
-    const SIGNS: [abi::Symbol; 8] = [
+    const SIGNS: [abi::Symbol; 10] = [
         symbol::TEXT_X,
         symbol::BITMAP,
         symbol::COLOUR_RAM,
-        symbol::TICKS,
+        symbol::WAIT_TICK,
+        symbol::WAIT_VERTICAL_BLANK,
+        symbol::WAIT_RASTER_LINE,
+        symbol::WAIT_CYCLES,
         symbol::KEY_MATRIX,
         symbol::CIA1_PORT_B,
-        symbol::VIC_RASTER,
         symbol::KERNAL_ENTER,
     ];
     let may_be_screen = |place: &Place| match &place.kind {

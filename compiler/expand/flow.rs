@@ -7,7 +7,8 @@ use std::hash::Hash;
 
 use cranelift_entity::SecondaryMap;
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashSet;
+use petgraph::unionfind::UnionFind;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::tree::visit::Node;
 use crate::tree::{Datum, ExprKind, Label, Program, Stmt, StmtKind, Symbol};
@@ -52,6 +53,8 @@ pub enum Search<S> {
     /// Nothing is to be found further along this path.
     Stop,
     GoOn(S),
+    /// Go on only at this step.
+    Skip(usize),
 }
 
 impl<'p> Flow<'p> {
@@ -189,14 +192,19 @@ impl<'p> Flow<'p> {
             opened[entry.opened_by.unwrap_or(0)].push(entry.step);
         }
         let (mut pending, mut seen) = (vec![(0, first)], FxHashSet::default());
-        // Any return may go to after any call, and any handler may run in any later state.
-        let (mut waiting, mut returned) = (Vec::new(), Vec::new());
-        let (mut handlers, mut states) = (Vec::new(), Vec::new());
+        // A return goes to after any call of its routine, and a handler may run in any later state.
+        let routines = self.routines();
+        let mut returns: FxHashMap<usize, Meeting<S>> = FxHashMap::default();
+        let mut handlers = Meeting::default();
         while let Some((at, state)) = pending.pop() {
             let step = &self.steps[at];
             let state = match seen.insert((at, state)).then(|| visit(at, state)) {
                 Some(Search::Found) => return true,
                 Some(Search::GoOn(state)) => state,
+                Some(Search::Skip(to)) => {
+                    pending.push((to, state));
+                    continue;
+                }
                 Some(Search::Stop) | None => continue,
             };
             let calls = matches!(step.statement.kind, StmtKind::Call(_));
@@ -207,19 +215,44 @@ impl<'p> Flow<'p> {
                 .copied()
                 .chain(step.next.filter(|_| !calls));
             pending.extend(onward.map(|to| (to, state)));
-            let after_call = Vec::from_iter(step.next.filter(|_| !step.calls.is_empty()));
-            meet(
-                &mut pending,
-                (&mut waiting, &after_call),
-                (&mut returned, step.may_return.then_some(state)),
-            );
-            meet(
-                &mut pending,
-                (&mut handlers, &opened[at]),
-                (&mut states, Some(state)),
-            );
+            for (&callee, after) in step
+                .calls
+                .iter()
+                .flat_map(|callee| Some((callee, step.next?)))
+            {
+                returns
+                    .entry(routines.find(callee))
+                    .or_default()
+                    .add_step(after, &mut pending);
+            }
+            if step.may_return {
+                returns
+                    .entry(routines.find(at))
+                    .or_default()
+                    .add_state(state, &mut pending);
+            }
+            handlers.add_state(state, &mut pending);
+            for &handler in &opened[at] {
+                handlers.add_step(handler, &mut pending);
+            }
         }
         false
+    }
+
+    /// The groups of steps that control passes between without a call or a return.
+    fn routines(&self) -> UnionFind<usize> {
+        let mut routines = UnionFind::new(self.steps.len());
+        let is_pop =
+            |node: Node| matches!(node, Node::Stmt(it) if matches!(it.kind, StmtKind::DropReturn));
+        // After a POP, a return may go to the caller of any routine.
+        let pops = (0..self.steps.len()).any(|at| self.any(at, is_pop));
+        for (at, step) in self.steps.iter().enumerate() {
+            let calls = step.calls.iter().filter(|_| pops);
+            for &to in step.jumps.iter().chain(&step.next).chain(calls) {
+                routines.union(at, to);
+            }
+        }
+        routines
     }
 
     /// The labels that anything jumps to, calls or enters at.
@@ -245,18 +278,29 @@ fn open_gaps<'p>(program: &'p Program, code: &'p [Stmt], flat: &mut Vec<&'p Stmt
     }
 }
 
-/// Adds to some steps and some states, and queues each pair of the two that is new.
-fn meet<S: Copy + Eq>(
-    pending: &mut Vec<(usize, S)>,
-    (steps, new_steps): (&mut Vec<usize>, &[usize]),
-    (states, new_state): (&mut Vec<S>, Option<S>),
-) {
-    if let Some(state) = new_state.filter(|state| !states.contains(state)) {
-        pending.extend(steps.iter().map(|&step| (step, state)));
-        states.push(state);
+/// Steps that control may come to in each of some states. Every new pair of the two is queued.
+struct Meeting<S> {
+    steps: Vec<usize>,
+    states: Vec<S>,
+}
+
+impl<S> Default for Meeting<S> {
+    fn default() -> Self {
+        let (steps, states) = Default::default();
+        Self { steps, states }
     }
-    for &step in new_steps {
-        pending.extend(states.iter().map(|&state| (step, state)));
-        steps.push(step);
+}
+
+impl<S: Copy + Eq> Meeting<S> {
+    fn add_step(&mut self, step: usize, pending: &mut Vec<(usize, S)>) {
+        pending.extend(self.states.iter().map(|&state| (step, state)));
+        self.steps.push(step);
+    }
+
+    fn add_state(&mut self, state: S, pending: &mut Vec<(usize, S)>) {
+        if !self.states.contains(&state) {
+            pending.extend(self.steps.iter().map(|&step| (step, state)));
+            self.states.push(state);
+        }
     }
 }
