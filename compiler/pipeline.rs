@@ -68,9 +68,9 @@ pub fn show(
         Stage::Ast => Some(pipeline.parse().to_string()),
         Stage::Ir => {
             let checked = pipeline.check()?;
-            let passes = optimised(&checked, options.optimisation, &mut pipeline.observer);
-            let text = passes.map(|passes| passes.program.to_string());
-            pipeline.report(text)
+            let program = pipeline.report(lowered(&checked))?;
+            let passes = optimised(program, options.optimisation, &mut pipeline.observer);
+            Some(passes.program.to_string())
         }
         Stage::Assembly => Some(pipeline.build()?.assembly()),
         Stage::After(pass) => pipeline.show_after(&pass),
@@ -115,16 +115,31 @@ struct Pipeline<'p> {
 
 impl<'p> Pipeline<'p> {
     fn build(&mut self) -> Option<Image> {
-        let checked = self.check()?;
+        let mut checked = self.check()?;
+        let mut result = self.generate_to_fit(&checked);
+        if matches!(result, Err(LinkError::TooLarge(_))) {
+            let warnings = expand::give_up_copies(&mut checked);
+            if !warnings.is_empty() {
+                result = self.generate_to_fit(&checked);
+                self.diagnostics
+                    .extend(result.iter().flat_map(|_| warnings.clone()));
+            }
+        }
+        let mut image = self.report(result.map_err(LinkError::into_diagnostics))?;
+        self.diagnostics.append(&mut image.warnings);
+        Some(image)
+    }
+
+    fn generate_to_fit(&mut self, checked: &tree::Program) -> Result<Image, LinkError> {
         let goal = self.options.optimisation;
-        let mut result = self.generate(&checked, goal);
+        let mut result = self.generate(checked, goal);
         if matches!(result, Err(LinkError::TooLarge(_))) && goal == Optimisation::Speed {
-            result = self.generate(&checked, Optimisation::Size);
+            result = self.generate(checked, Optimisation::Size);
             let message = "the program fits in memory only when optimised for size, as with -Os";
             self.diagnostics
                 .extend(result.is_ok().then(|| Diagnostic::warning(None, message)));
         }
-        self.report(result.map_err(LinkError::into_diagnostics))
+        result
     }
 
     fn show_after(&mut self, pass: &str) -> Option<String> {
@@ -150,7 +165,9 @@ impl<'p> Pipeline<'p> {
         checked: &tree::Program,
         goal: Optimisation,
     ) -> Result<Image, LinkError> {
-        let mut passes = optimised(checked, goal, &mut self.observer)?;
+        let program = lowered(checked)?;
+        let mut found = program.recursion_warnings();
+        let mut passes = optimised(program, goal, &mut self.observer);
         let mut needs = needs_of(checked, &passes.program);
         let facts = mos6502::lower_to_bytes(&mut passes);
         let lowered = mos6502::compile_functions(passes, facts);
@@ -158,10 +175,10 @@ impl<'p> Pipeline<'p> {
         (needs.handlers, needs.interruptible) = lowered.runtime_symbols_by_thread();
         needs.named_addresses.extend(lowered.fixed_addresses());
         let runtime = runtime::link(&needs).map_err(|error| vec![error])?;
-        // A second try, for size, finds the same conflicts.
-        self.diagnostics
-            .retain(|it| !runtime.conflicts.contains(it));
-        self.diagnostics.extend_from_slice(&runtime.conflicts);
+        found.extend_from_slice(&runtime.conflicts);
+        // A second try, for size, finds the same.
+        self.diagnostics.retain(|it| !found.contains(it));
+        self.diagnostics.append(&mut found);
         let mut sections = mos6502::emit(
             &lowered,
             &runtime.sections,
@@ -254,40 +271,58 @@ impl<'p> Pipeline<'p> {
     }
 }
 
-fn optimised<'o>(
-    checked: &tree::Program,
-    goal: Optimisation,
-    observer: &'o mut Observer,
-) -> Result<PassManager<'o>, Vec<Diagnostic>> {
+fn lowered(checked: &tree::Program) -> Result<ir::Program, Vec<Diagnostic>> {
     let mut program = lower::lower(checked).map_err(|error| vec![error])?;
     let assembly = program
         .assembly
         .values_mut()
         .flat_map(|block| &mut block.lines);
     runtime::avoid_own_names(assembly.map(|(line, _)| line).collect());
+    Ok(program)
+}
+
+fn optimised(program: ir::Program, goal: Optimisation, observer: &mut Observer) -> PassManager<'_> {
     let mut passes = PassManager::new(program, goal, observer);
     passes.run("lower", |_| ());
     opt::optimise(&mut passes);
-    Ok(passes)
+    passes
 }
 
 /// What the program asks of the runtime, apart from what its compiled code names.
 fn needs_of(checked: &tree::Program, program: &ir::Program) -> Needs {
     let askers = program.askers();
     let placed = checked.placed.iter().map(|placed| runtime::Placed {
-        addresses: placed.address.into()..usize::from(placed.address) + placed.bytes.len(),
+        addresses: placed.addresses(),
         span: placed.span,
         is_code: placed.is_code,
     });
+    let loads = (checked.loads.iter()).map(|load| (checked.destination(load), load.span));
+    let placed = placed.chain(loads.clone().map(|(addresses, span)| runtime::Placed {
+        addresses,
+        span,
+        is_code: false,
+    }));
+    let blocks = checked.named_blocks();
+    let kept = |is_required| {
+        move |(addresses, span)| runtime::Kept {
+            addresses,
+            span,
+            is_required,
+        }
+    };
+    let poked = askers.writers.iter();
+    let poked = poked.map(|(&at, &span)| (at.into()..usize::from(at) + 1, span));
+    let named = blocks.ranges.into_iter().chain(poked).map(kept(false));
     let mut needs = Needs {
         roots: checked.requirements.keys().copied().collect(),
         settings: checked.settings.clone(),
         askers: (checked.requirements.clone().into_iter())
             .chain(askers.names)
             .collect(),
+        kept: loads.map(kept(true)).chain(named).collect(),
         writers: askers.writers,
         placed: placed.collect(),
-        named_addresses: checked.table_addresses(),
+        named_addresses: &checked.table_addresses() | &blocks.open_ended,
         ..Needs::default()
     };
     let lines = program.assembly.values().flat_map(|block| &block.lines);

@@ -52,11 +52,19 @@ machine_jump:
 
 ;;; routine call_kernal
 ;;; in: A X
+    pha
+    txa
+    pha
+    jsr kernal_lend_screen
+    pla
+    tax
+    pla
     jsr machine_prepare
     jsr kernal_enter
     jsr machine_jump
     jsr kernal_leave
-    jmp machine_save
+    jsr machine_save
+    jmp kernal_take_cursor
 
 ;;; variable machine_stack 18 working
 
@@ -91,11 +99,6 @@ machine_jump:
     ldx machine_stack+17
     txs
     rts
-
-;;; routine restart_program
-    lda #0
-    sta VIC_IRQ_ENABLE
-    jmp program_entry
 
 ;;; routine stack_room
 ;;; out: X

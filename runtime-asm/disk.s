@@ -2,30 +2,39 @@
 
 ;;; equates
 KERNAL_STATUS = $90
+KERNAL_STOP_KEY = $91
 KERNAL_DEVICE = $BA
-KERNAL_ROM = $E000
 KERNAL_SETLFS = $FFBA
 KERNAL_SETNAM = $FFBD
 KERNAL_OPEN = $FFC0
 KERNAL_CLOSE = $FFC3
 KERNAL_CHKIN = $FFC6
+KERNAL_CHKOUT = $FFC9
 KERNAL_CLRCHN = $FFCC
 KERNAL_CHRIN = $FFCF
+KERNAL_CHROUT = $FFD2
 KERNAL_LOAD = $FFD5
-KERNAL_SAVE = $FFD8
+DISK_WRITING = 1                    ; a channel that writes a program file
 DISK_FILE = 2
+DISK_COMMANDS = 15
 DISK_FILE_NOT_FOUND = 4
+DISK_NO_DRIVE = 5
+DISK_BAD_NAME = 8
 DISK_BAD_ADDRESS = 9
+DISK_FIRST_ERROR = 20
+DISK_SAYS_NOT_FOUND = 62
 DISK_LONGEST_NAME = 16
-; "@0:" and the name are built at the far end of the stack, which no ROM hides.
-disk_command = STACK
-disk_name = STACK+3
-chain_loader = STACK+$20
+; The name and the commands are built at the far end of the stack, which no ROM hides.
+disk_name = STACK
+disk_command = STACK+DISK_LONGEST_NAME
+chain_loader = STACK+DISK_LONGEST_NAME
 disk_name_length = r2
+disk_stem_length = r3
 disk_address = r4
 disk_size = r6
 disk_skip = r8
 disk_sprites = r10
+disk_outcome = r11
 
 ;;; variable disk_load_error 1 lasting
 ;;; variable disk_save_error 1 lasting
@@ -33,7 +42,7 @@ disk_sprites = r10
 ;;; routine disk_begin
 ; Takes a name, folds its case, and hands the machine to the KERNAL.
 ;;; in: r0 r1, r2
-;;; working disk_command 3+16
+;;; working disk_name 16
 ;;; waits for disk
     ldy #0
 @letter:
@@ -57,7 +66,7 @@ disk_sprites = r10
     sta VIC_SPRITE_ENABLE   ; sprites upset the timing of the serial bus
     rts
 
-;;; routine disk_select
+;;; routine disk_open
 ; Takes the channel in A, and the text to send as its length in Y and the low byte of its address
 ; in X. Uses the drive that the program came from, or else drive 8.
 ;;; in: A, X, Y
@@ -72,18 +81,91 @@ disk_sprites = r10
 @drive:
     pla
     tay
-    jmp KERNAL_SETLFS
+    jsr KERNAL_SETLFS
+    jmp KERNAL_OPEN
 
-;;; routine disk_close
-; Closes the file and takes the machine back. Keeps A.
+;;; routine disk_status
+; Reads the drive's report from the open command channel. Gives its error with the carry set, or 0.
+;;; out: A
+    jsr KERNAL_CLRCHN
+    ldx #DISK_COMMANDS
+    jsr KERNAL_CHKIN
+    bcs @done
+    jsr KERNAL_CHRIN
+    and #$0F
+    asl
+    sta r0
+    asl
+    asl
+    adc r0
+    sta r0
+    jsr KERNAL_CHRIN
+    and #$0F
+    clc
+    adc r0
     pha
+@rest:
+    jsr KERNAL_CHRIN
+    cmp #13                 ; also what the KERNAL gives once the drive has stopped talking
+    bne @rest
+    jsr KERNAL_CLRCHN
+    pla
+    cmp #DISK_FIRST_ERROR
+    bcs @done
+    lda #0
+@done:
+    rts
+
+;;; routine disk_read_begin
+; Opens the named file, and gives its first byte in r1. After a failure the carry is set, and A is
+; the error.
+    lda #DISK_BAD_NAME
+    ldy disk_name_length
+    sec
+    beq @done
+    lda #DISK_FILE
+    ldx #<disk_name
+    jsr disk_open
+    bcs @done
+    ldx #DISK_FILE
+    jsr KERNAL_CHKIN
+    bcs @done
+    jsr KERNAL_CHRIN
+    sta r1
+    lda KERNAL_STATUS
+    cmp #1
+    lda #DISK_FILE_NOT_FOUND
+@done:
+    rts
+
+;;; routine disk_read_end
+; Takes how the reading seems to have gone in A, and lets the drive correct that.
+    sta disk_outcome
+    cmp #DISK_NO_DRIVE
+    bcs @known
+    jsr KERNAL_CLRCHN
+    lda #DISK_COMMANDS
+    ldy #0
+    jsr disk_open
+    bcs @known
+    jsr disk_status
+    bcc @known
+    cmp #DISK_SAYS_NOT_FOUND
+    beq @known
+    sta disk_outcome
+@known:
+    jsr disk_end
+    lda disk_outcome
+    sta disk_load_error
+    rts
+
+;;; routine disk_end
+; Closes the channels and takes the machine back.
     jsr KERNAL_CLRCHN
     lda #DISK_FILE
     jsr KERNAL_CLOSE
-    pla
-;;; falls into disk_end
-
-;;; routine disk_end
+    lda #DISK_COMMANDS
+    jsr KERNAL_CLOSE
     ldx disk_sprites
     stx VIC_SPRITE_ENABLE
     jmp kernal_leave
@@ -92,33 +174,21 @@ disk_sprites = r10
 ; Takes the name, the address (0 for the file's own), the most to load, and how much to skip.
 ;;; in: r0 r1, r2, r4 r5, r6 r7, r8 r9
     jsr disk_begin
-    lda #DISK_FILE
-    ldx #<disk_name
-    ldy disk_name_length
-    jsr disk_select
-    jsr KERNAL_OPEN
+    jsr disk_read_begin
     bcs @finish
-    ldx #DISK_FILE
-    jsr KERNAL_CHKIN
-    bcs @finish
-    jsr KERNAL_CHRIN
-    sta r0
-    lda #DISK_FILE_NOT_FOUND
-    ldx KERNAL_STATUS
-    bne @finish
     jsr KERNAL_CHRIN
     ldx disk_address+1
     bne @skip
     sta disk_address+1
     tax
-    lda r0
+    lda r1
     sta disk_address
     lda #DISK_BAD_ADDRESS
     cpx #0
     beq @finish
 @skip:
     lda KERNAL_STATUS
-    bne @loaded
+    bne @ended
     lda disk_skip
     bne @skip_low
     lda disk_skip+1
@@ -132,7 +202,7 @@ disk_sprites = r10
     lda disk_size
     bne @count_low
     lda disk_size+1
-    beq @loaded
+    beq @finish
     dec disk_size+1
 @count_low:
     dec disk_size
@@ -145,80 +215,279 @@ disk_sprites = r10
 @stored:
     lda KERNAL_STATUS
     beq @byte
-@loaded:
-    lda #0
+@ended:
+    and #%10111111          ; all but the end of the file
+    beq @finish
+    lda #DISK_FILE_NOT_FOUND
 @finish:
-    sta disk_load_error
-    jmp disk_close
+    jmp disk_read_end
 
 ;;; routine disk_save
-; Takes the name, the address and the size. Replaces any file of that name.
+; Takes the name, the address and the size. The bytes go to a file of another name, and an earlier
+; file gives way only once the drive has taken them all.
 ;;; in: r0 r1, r2, r4 r5, r6 r7
+;;; working disk_command 32
     jsr disk_begin
-    ldx #2
-@prefix:
-    lda @replace,x
-    sta disk_command,x
-    dex
-    bpl @prefix
-    lda #1
-    ldx #<disk_command
-    ldy disk_name_length
+    ldy #0
+@letter:                    ; a comma starts the file's type
+    cpy disk_name_length
+    beq @stem
+    lda disk_name,y
+    cmp #','
+    beq @stem
+    cmp #'*'
+    beq @bad_name           ; these would scratch other files
+    cmp #'?'
+    beq @bad_name
+    cmp #'='
+    beq @bad_name
     iny
-    iny
-    iny
-    jsr disk_select
+    bne @letter
+@stem:
+    sty disk_stem_length
+    tya
+    bne @named
+@bad_name:
+    lda #DISK_BAD_NAME
+    bne @finish
+@named:
     clc
     lda disk_address
     adc disk_size
     tax
     lda disk_address+1
     adc disk_size+1
-    tay
+    bcc @fits
+    stx r0
+    ora r0
+    beq @fits
     lda #DISK_BAD_ADDRESS
+    bne @finish
+@fits:
+    ldx #@scratch_draft-@commands
+    jsr @command
     bcs @finish
-    cpx #<(KERNAL_ROM+1)
-    tya
-    sbc #>(KERNAL_ROM+1)
-    lda #DISK_BAD_ADDRESS
-    bcs @finish             ; SAVE would read the ROM, not the RAM under it
-    lda #disk_address
-    jsr KERNAL_SAVE
-    bcs @finish
-    lda #0
-@finish:
-    sta disk_save_error
-    jmp disk_end
+    jsr @write
+    bcc @replace
+    pha
+    lda #DISK_WRITING
+    jsr KERNAL_CLOSE
+    ldx #@scratch_draft-@commands
+    jsr @command
+    pla
+    bne @finish
 @replace:
-    .byte "@0:"
+    ldx #@scratch-@commands
+    jsr @command
+    bcs @finish
+    ldx #@rename-@commands
+    jsr @command
+@finish:
+    pha
+    jsr disk_end
+    pla
+    sta disk_save_error
+    rts
+
+@write:                     ; these give an error with the carry set
+    ldx #@draft-@commands
+    jsr @compose
+    lda #DISK_WRITING
+    jsr disk_open
+    bcs @return
+    jsr disk_status
+    bcs @return
+    ldx #DISK_WRITING
+    jsr KERNAL_CHKOUT
+    bcs @return
+    lda disk_address
+    jsr KERNAL_CHROUT
+    lda disk_address+1
+@byte:
+    jsr KERNAL_CHROUT
+    lda KERNAL_STATUS
+    bne @written
+    lda disk_size
+    bne @count_low
+    lda disk_size+1
+    beq @written
+    dec disk_size+1
+@count_low:
+    dec disk_size
+    sei
+    ldy #BANKS_IO           ; for the RAM under the KERNAL
+    sty CPU_PORT
+    ldy #0
+    lda (disk_address),y
+    ldy #BANKS_KERNAL
+    sty CPU_PORT
+    cli
+    inc disk_address
+    bne @byte
+    inc disk_address+1
+    jmp @byte
+@written:
+    sta disk_outcome
+    jsr disk_status
+    bcs @return
+    lda disk_outcome
+    cmp #1
+    lda #DISK_NO_DRIVE
+    bcs @return
+    lda #DISK_WRITING
+    jsr KERNAL_CLOSE        ; the last block goes to the disk only now
+    jmp disk_status
+@command:
+    txa
+    pha
+    lda #DISK_COMMANDS
+    jsr KERNAL_CLOSE
+    pla
+    tax
+    jsr @compose
+    lda #DISK_COMMANDS
+    jsr disk_open
+    bcs @return
+    jmp disk_status
+
+@compose:                   ; from the pattern at offset X; gives X and Y for `disk_open`
+    ldy #0
+@pattern:
+    lda @commands,x
+    beq @composed
+    inx
+    cmp #3
+    bcc @part
+    sta disk_command,y
+    iny
+    bne @pattern
+@composed:
+    ldx #<disk_command
+@return:
+    rts
+@part:
+    stx r0
+    ldx #0
+    lsr
+    lda disk_stem_length
+    bcs @copy
+    tax
+    lda disk_name_length
+@copy:
+    sta r1
+@next:
+    cpx r1
+    beq @copied
+    lda disk_name,x
+    sta disk_command,y
+    iny
+    inx
+    bne @next
+@copied:
+    ldx r0
+    bne @pattern
+
+@commands:                  ; 1 stands for the name, and 2 for the type after it
+@scratch_draft:
+    .byte "s0:-saving-", 0
+@draft:
+    .byte "0:-saving-", 2, 0
+@scratch:
+    .byte "s0:", 1, 0
+@rename:
+    .byte "r0:", 1, "=-saving-", 0
 
 ;;; routine disk_chain
-; Loads another compiled program over this one and starts it. Returns if there is no such file.
+; Loads another compiled program over this one and starts it. Returns, with nothing changed, if the
+; file cannot be opened or is no program.
 ;;; in: r0 r1, r2
     jsr disk_begin
-    lda #1                  ; to the file's own address
-    ldx #<disk_name
-    ldy disk_name_length
-    jsr disk_select
+    jsr disk_read_begin
+    bcs @checked
+    lda #<$0801
+    sta disk_address
+    lda #>$0801
+    sta disk_address+1
+    jsr KERNAL_CHRIN
+    tax
+    ora r1
+    bne @address
+    lda #<$07FF             ; STORAGE has put an address of 0 before the program's own
+    sta disk_address
+    dec disk_address+1
+    jsr KERNAL_CHRIN
+    sta r1
+    jsr KERNAL_CHRIN
+    tax
+@address:
+    lda #DISK_BAD_ADDRESS
+    cpx #>$0801
+    bne @checked
+    dec r1
+    bne @checked
+    lda #0
+@checked:
+    jsr disk_read_end
+    beq @found
+    rts
+@found:
+    jsr reset_chips
+    lda #$7F
+    sta CIA1_INTERRUPTS     ; without its interrupt, the KERNAL does not see RUN/STOP
+    lda CIA1_INTERRUPTS
+    ldx #$FF
+    stx KERNAL_STOP_KEY
+    txs
+    lda #BANKS_KERNAL
+    sta CPU_PORT
     ldx #@loader_end-@loader
 @copy:
     lda @loader-1,x
     sta chain_loader-1,x
     dex
     bne @copy
-    jsr chain_loader
-    sta disk_load_error
-    jmp disk_end
-@loader:
+    lda #3
+    sta disk_outcome
+    jmp chain_loader
+@loader:                    ; there is no program left to return to, so it tries again, and then resets
+    lda disk_name_length
+    ldx #<disk_name
+    ldy #>disk_name
+    jsr KERNAL_SETNAM
+    ldx KERNAL_DEVICE
+    ldy #0
+    jsr KERNAL_SETLFS
     lda #0
-    sta SID+24
+    ldx disk_address
+    ldy disk_address+1
     jsr KERNAL_LOAD
-    bcc @start
-    rts
+    bcs @failed
+    lda #0
+    sta $0800
+    jsr KERNAL_SETNAM
+    lda #DISK_COMMANDS
+    ldx KERNAL_DEVICE
+    tay
+    jsr KERNAL_SETLFS
+    jsr KERNAL_OPEN
+    ldx #DISK_COMMANDS
+    jsr KERNAL_CHKIN
+    jsr KERNAL_CHRIN
+    pha
+    jsr KERNAL_CLRCHN
+    lda #DISK_COMMANDS
+    jsr KERNAL_CLOSE
+    pla
+    cmp #'0'
+    beq @start
+@failed:
+    dec disk_outcome
+    bne @loader
+    jmp ($FFFC)
 @start:
     lda #$1B                ; the screen mode that start-up expects
     sta VIC_CONTROL_1
     lda #$C8
     sta VIC_CONTROL_2
-    jmp program_entry
+    jmp 2061
 @loader_end:

@@ -18,6 +18,16 @@
 ;;; endif
 ;;; if linked(tick_interrupt)
     lda CIA1_INTERRUPTS
+;;; if linked(sid_timer)
+    pha
+    and #2
+    beq @stepped
+    jsr sid_timer
+@stepped:
+    pla
+    lsr
+    bcc @restore
+;;; endif
     jsr tick_interrupt
 ;;; endif
 @restore:

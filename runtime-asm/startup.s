@@ -27,11 +27,8 @@ program_entry:
     lda #BANKS_IO
     sta CPU_PORT
     jsr prepare_memory      ; written by the linker; leaves A = 0
-    ldx #3
-@black:
-    sta VIC_BORDER,x
-    dex
-    bpl @black
+    sta VIC_BORDER
+    sta VIC_BACKGROUND
     lda #$95                ; the VIC sees $8000-$BFFF, and the serial bus is idle
     sta CIA2_PORT_A
     lda #$17                ; screen at $8400, mixed-case ROM font

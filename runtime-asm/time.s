@@ -47,29 +47,85 @@
     plp
     rts
 
-;;; routine wait_milliseconds
-; Waits for the next tick, and then for one more for each whole tick in the time.
-;;; in: A X
-    ldy is_ntsc
-    beq @pal
-    ldy #17
-    bne wait_units
-@pal:
-    ldy #20
-;;; falls into wait_units
+;;; equates
+; NTSC has this many fiftieths of a second in 256 ticks.
+NTSC_FIFTIETHS = 214
 
-;;; routine wait_units
-; Y is the number of units in a tick.
-;;; in: A X, Y
+;;; variable fiftieth_phase 1 unguarded
+
+;;; flag fiftieth_hooks
+; For what must keep the same pace on every machine.
+;;; hook frame 30
+    lda is_ntsc
+    beq @due
+    lda fiftieth_phase
+    clc
+    adc #NTSC_FIFTIETHS
+    sta fiftieth_phase
+    bcs @due
+    jmp @done
+@due:
+;;; hooks fiftieth
+@done:
+
+;;; zeropage fiftieths 2 unguarded
+;;; hook fiftieth 10
+    inc fiftieths
+    bne @counted
+    inc fiftieths+1
+@counted:
+
+;;; routine fiftieths_read
+;;; out: A X
+;;; clobbers:
+@again:
+    ldx fiftieths+1
+    lda fiftieths
+    cpx fiftieths+1
+    bne @again
+    rts
+
+;;; variable wait_phase 1 unguarded
+
+;;; routine wait_fiftieth
+; Waits for a tick, and on NTSC for another one time in five.
+;;; clobbers: Y
+@tick:
+    jsr wait_tick
+    ldy is_ntsc
+    beq @done
+    tay
+    lda wait_phase
+    clc
+    adc #NTSC_FIFTIETHS
+    sta wait_phase
+    tya
+    bcc @tick
+@done:
+    rts
+
+;;; routine wait_milliseconds
+; Waits for the next fiftieth of a second, and then for one more for each whole one in the time.
+;;; in: A X
 ;;; waits for ticks
-;;; if linked(raster_next) || linked(timers)
-;;; uses ticks              ; a long interrupt could hide a frame from `wait_vertical_blank`
-;;; endif
-    sty r0
+@next:
+    jsr wait_fiftieth
+    sec
+    sbc #20
+    bcs @next
+    dex
+    cpx #$FF
+    bne @next
+    rts
+
+;;; routine wait_ticks
+; Waits for the next tick, and then for this many more.
+;;; in: A X
+;;; waits for ticks
 @next:
     jsr wait_tick
     sec
-    sbc r0
+    sbc #1
     bcs @next
     dex
     cpx #$FF
@@ -79,6 +135,9 @@
 ;;; routine wait_tick
 ; Counts frames instead where the clock is not running.
 ;;; clobbers: Y
+;;; if linked(raster_next) || linked(timers)
+;;; uses ticks
+;;; endif
 ;;; if linked(ticks) && (handled(wait_tick) || linked(timers) || linked(interrupts_disable))
     tay
     php
@@ -108,9 +167,24 @@
 @below:
     bit VIC_CONTROL_1
     bmi @below
+;;; if linked(raster_next) || linked(timers) || linked(sid_timer)
+    pha                     ; an interrupt may cover all seven of NTSC's lines from there on
+    lda VIC_RASTER
+@above:
+    bit VIC_CONTROL_1
+    bmi @done
+    cmp VIC_RASTER
+    beq @above
+    bcs @done               ; the beam is back at the top
+    adc #1
+    bcc @above
+@done:
+    pla
+;;; else
 @above:
     bit VIC_CONTROL_1
     bpl @above
+;;; endif
     rts
 
 ;;; routine wait_raster_line
@@ -123,6 +197,29 @@
     bcs @past
     lda #0
 @past:
+;;; if linked(raster_next) || linked(timers) || linked(sid_timer)
+    cmp VIC_RASTER
+    bit VIC_CONTROL_1
+    bmi @below
+    bcs @early
+    jsr wait_vertical_blank
+@below:
+    bit VIC_CONTROL_1
+    bmi @below
+@early:
+    sta r0
+    lda #0                  ; follows the beam, to notice if it goes round during an interrupt
+@before:
+    bit VIC_CONTROL_1
+    bmi @reached
+    cmp VIC_RASTER
+    beq @before
+    bcs @reached
+    lda VIC_RASTER
+    cmp r0
+    bcc @before
+    beq @before
+;;; else
     cmp VIC_RASTER
     bit VIC_CONTROL_1
     bmi @below
@@ -135,6 +232,7 @@
     bcc @reached
     bit VIC_CONTROL_1
     bpl @before
+;;; endif
 @reached:
     rts
 

@@ -184,3 +184,22 @@ fn ca65_makes_the_same_bytes_from_the_assembly() {
     }
     assert!(compared >= 20);
 }
+
+#[test]
+fn takes_the_options_of_makefiles_for_ugbc() {
+    let project = Project::new(HELLO);
+    assert_eq!(
+        project
+            .ugb64("-g STRING_COUNT=9 -R 0 -o out.prg game.bas")
+            .status,
+        Some(0)
+    );
+    assert_eq!(project.read("out.prg"), compile(HELLO).prg);
+    assert!(
+        project
+            .ugb64("-R 512 game.bas")
+            .errors
+            .contains("REU is not supported")
+    );
+    assert!(project.ugb64("-@").output.starts_with("ugb64 "));
+}

@@ -1,4 +1,5 @@
-//! The cases under `conformance/`, by the rules of `tools/judge`, at every level of optimisation.
+//! The cases under `conformance/`, by the rules of `tools/judge`, at every level of optimisation
+//! and on an NTSC machine.
 
 use std::fs;
 use std::path::Path;
@@ -7,7 +8,7 @@ use crate::support::expected::{check_shown, has_expected_result};
 use crate::support::{
     DEFAULT_FRAMES, LEVELS, case_name, is_chosen, root, sources_under, try_compile_file,
 };
-use ugb64::internal::emulator::Machine;
+use ugb64::internal::emulator::{Machine, Setup, Standard};
 
 macro_rules! one_test_a_folder {
     ($($folder:ident)*) => {
@@ -24,7 +25,7 @@ macro_rules! one_test_a_folder {
 }
 
 one_test_a_folder! {
-    arrays control errors graphics images input procedures reports sprites strings syntax tiles types
+    arrays control dialect errors flow forms graphics images input machine procedures reports sprites strings syntax tiles types
 }
 
 /// Checks the cases of the folders that are wanted, and gives how many there are.
@@ -58,11 +59,16 @@ fn check_case(source: &Path) -> Result<(), String> {
         return check_refusal(source, line);
     }
     let (frames, keys) = run_options(source);
-    let faults: Vec<_> = LEVELS
+    let mut runs = LEVELS.map(|level| (level, Standard::Pal, frames)).to_vec();
+    if !text_of(source).contains("\n' only on PAL: ") {
+        runs.push((LEVELS[0], Standard::Ntsc, frames * 6 / 5));
+    }
+    let faults: Vec<_> = runs
         .into_iter()
-        .filter_map(|level| {
+        .filter_map(|(level, standard, frames)| {
             let outcome = try_compile_file(source, level).and_then(|program| {
                 check_shown(source, |setup| {
+                    let setup = Setup { standard, ..setup };
                     let run = Machine::with_setup(&program.prg, setup).and_then(|mut c64| {
                         c64.schedule_keys(&keys)?;
                         // The picture is that of the frame after these.
@@ -71,7 +77,7 @@ fn check_case(source: &Path) -> Result<(), String> {
                     run.map_err(|error| error.to_string())
                 })
             });
-            Some((level, outcome.err()?))
+            Some(((level, standard), outcome.err()?))
         })
         .collect();
     let levels: Vec<_> = faults.iter().map(|(level, _)| level).collect();

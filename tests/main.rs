@@ -9,6 +9,7 @@
 mod bench;
 mod command_line;
 mod conformance;
+mod disk;
 mod editor;
 mod games;
 mod graphics;
@@ -19,6 +20,7 @@ mod layers;
 mod memory;
 mod optimiser;
 mod random;
+mod restart;
 mod runtime;
 mod sound;
 mod source_files;

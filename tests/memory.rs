@@ -102,3 +102,38 @@ fn only_a_program_that_shows_an_uncleared_screen_pays_for_blanking_it() {
     let game = "BITMAP ENABLE\nPROC prepare: n = 1: END PROC\nPROC title: CLS: END PROC\nprepare[]: title[]: PLOT 1, 1";
     assert!(!blanks(game));
 }
+
+#[test]
+fn an_array_of_the_largest_size_fits() {
+    let source = "DIM a(31743) AS BYTE: a(PEEK(2) AND 7) = 3: a(31742) = 4
+        x! = SIN(TIMER / 3.0): POKE 53280, x!: PRINT SUM(a)";
+    assert_eq!(screen(source), "7");
+}
+
+#[test]
+fn blocks_at_constant_addresses_are_kept_free() {
+    for statement in [
+        "MMOVE $8400 TO $C000 SIZE 1000",
+        "spare = $C000: n = 1000: MMOVE $8400 TO spare SIZE n",
+        "PROCEDURE keep[at AS WORD]: MMOVE $8400 TO at SIZE 1000: END PROC\nkeep[$C000]",
+        "FOR i = 0 TO 9: MMOVE $8400 TO $C000 + i * 100 SIZE 100: NEXT",
+        "MMOVE $8400 TO $0A00 SIZE 1000",
+        "MMOVE $8400 TO 2 SIZE 60",
+        "MEMCLR $1000, $C000 - $9000, 1: MEMCLR $9000, $4000, 1",
+        "BANK READ -1 FROM $8400 TO $C000 SIZE 1000",
+        "TEXTADDRESS = $C000: CLS: TEXTADDRESS = $8400",
+    ] {
+        let source = format!("DIM a(300) AS BYTE: FILL a WITH 2\n{statement}\nPRINT SUM(a) * 1.5");
+        assert_eq!(screen(&source), "900", "{statement}");
+    }
+}
+
+#[test]
+fn a_block_that_cannot_be_kept_free_gets_a_warning() {
+    let source = "DIM a(30000) AS BYTE: a(PEEK(2)) = 1\nMMOVE $8400 TO $4000 SIZE 1000: PRINT a(5)";
+    let said = compile(source).warnings;
+    assert!(
+        said.contains("main.bas:2:") && said.contains("$4000 could not be left free"),
+        "{said}"
+    );
+}

@@ -1,23 +1,9 @@
-//! Files at compile time, disk images, and files while the program runs.
+//! Files at compile time, and disk images.
 
 use ugb64::MemoryFiles;
-use ugb64::internal::emulator::{Machine, Setup};
 
 use crate::support::project::{Project, is_installed};
-use crate::support::{compile, compile_with, errors, screen};
-
-fn run_with_disk(source: &str, files: &[(&str, &[u8])]) -> Machine {
-    let disk = files
-        .iter()
-        .map(|&(name, bytes)| (name.into(), bytes.into()));
-    let setup = Setup {
-        disk: disk.collect(),
-        ..Setup::default()
-    };
-    let mut c64 = Machine::with_setup(&compile(source).prg, setup).unwrap();
-    c64.run_frames(100).unwrap();
-    c64
-}
+use crate::support::{compile_with, errors, screen};
 
 #[test]
 fn load_builds_a_file_in_anywhere_or_at_an_address() {
@@ -28,42 +14,6 @@ fn load_builds_a_file_in_anywhere_or_at_an_address() {
     let program = compile_with(source, files);
     assert_eq!(program.run(20, "").text(), "564 49152");
     assert!(program.prg.len() < 1500);
-}
-
-#[test]
-fn dload_reads_a_file_or_a_part_and_reports_a_missing_one() {
-    let source = "CLS: DIM t(6) AS BYTE
-        DLOAD \"Level\" FROM 1 TO VARPTR(t) SIZE 2: PRINT t(0); t(1); t(2); DLOAD ERROR
-        DLOAD \"level\" TO VARPTR(t): PRINT t(0); t(3); t(4)
-        DLOAD \"level\": PRINT PEEK($C102)
-        DLOAD \"absent\" TO VARPTR(t): PRINT DLOAD ERROR; t(0)
-        WAIT 5 TICKS: PRINT TIMER > 3";
-    let c64 = run_with_disk(source, &[("LEVEL", &[0, 0xC1, 1, 2, 3, 4])]);
-    assert_eq!(c64.text(), "2300\n140\n3\n41\n-1");
-}
-
-#[test]
-fn dsave_replaces_a_file() {
-    let source = "CLS: FOR i = 0 TO 299: POKE $B000 + i, i: NEXT
-        DSAVE \"scores\" FROM $B000 SIZE 300: PRINT DSAVE ERROR
-        DSAVE \"scores\" FROM $DFFF SIZE 2: PRINT DSAVE ERROR";
-    let c64 = run_with_disk(source, &[("SCORES", b"old")]);
-    let expected: Vec<u8> = [0, 0xB0]
-        .into_iter()
-        .chain((0..300).map(|i| i as u8))
-        .collect();
-    assert_eq!(c64.disk()[&b"SCORES"[..]], expected);
-    assert_eq!(c64.text(), "0\n9");
-}
-
-#[test]
-fn chain_starts_another_program_or_carries_on() {
-    let second = compile("CLS: WAIT 2 TICKS: PRINT \"second \"; PEEK(1024); TIMER > 0").prg;
-    let first = "BITMAP ENABLE: CHAIN \"absent\": POKE 1024, DLOAD ERROR: CHAIN \"part2\"";
-    assert_eq!(
-        run_with_disk(first, &[("PART2", &second)]).text(),
-        "second 4-1"
-    );
 }
 
 #[test]
@@ -90,7 +40,7 @@ fn mistakes_are_named() {
         ),
         ("PRINT VARBANKPTR(\"a\")", "a variable is needed"),
         ("PRINT FSIZE(\"x\")", "no STORAGE block above"),
-        ("LOAD \"main.bas\", $D000", "which is not free"),
+        ("LOAD \"main.bas\", $0801", "which is not free"),
     ] {
         assert!(errors(source).contains(cause), "{}", errors(source));
     }
@@ -144,5 +94,41 @@ fn c1541_lists_and_extracts_the_disks() {
             .ugb64("-O d64 game.bas")
             .errors
             .contains("has room for 664")
+    );
+}
+
+fn with_level(source: &str, size: usize) -> crate::support::Program {
+    compile_with(source, MemoryFiles::default().with("level", vec![7; size]))
+}
+
+#[test]
+fn load_copies_each_time_that_its_line_runs() {
+    let again =
+        "CLS: FOR i = 1 TO 2: LOAD \"level\", $C000: PRINT PEEK($C000);: POKE $C000, 1: NEXT";
+    assert_eq!(with_level(again, 9).run(20, "").text(), "77");
+    let later =
+        "CLS: POKE $C000, 1: PRINT PEEK($C000);: b := LOAD(\"level\", $C000): PRINT PEEK($C000)";
+    assert_eq!(with_level(later, 9).run(20, "").text(), "17");
+}
+
+#[test]
+fn a_file_stays_in_place_where_no_one_could_tell_or_there_is_no_room() {
+    let once = with_level(
+        "LOAD \"level\", $0810: CLS: PRINT PEEK($0810); PEEK($7000)",
+        30_000,
+    );
+    assert_eq!(
+        (once.run(40, "").text(), &once.warnings[..]),
+        ("77".into(), "")
+    );
+    let twice = with_level(
+        "CLS: POKE $1000, 1: LOAD \"level\", $1000: PRINT PEEK($7000)",
+        29_000,
+    );
+    assert_eq!(twice.run(40, "").text(), "7");
+    assert!(
+        twice.warnings.contains("loaded only once"),
+        "{}",
+        twice.warnings
     );
 }

@@ -159,3 +159,72 @@ fn an_empty_for_loop_is_a_pause() {
     assert!((190_000..215_000).contains(&cycles("")));
     assert!(cycles("POKE $D020,i\n") < 30_000);
 }
+
+fn milliseconds(statements: &str, standard: Standard) -> u64 {
+    let source = format!("WAIT 1 TICKS: POKE $D7FF, 1\n{statements}\nPOKE $D7FF, 2");
+    start(&source, standard).run_timed(1000).unwrap() * 1000 / standard.cycles_per_second()
+}
+
+#[test]
+fn notes_and_waits_do_not_drift_on_either_machine() {
+    let in_task = |statement| {
+        format!(
+            "PARALLEL PROCEDURE p\nFOR [i] = 1 TO 100: {statement}: NEXT\nPOKE $D7FF, 2\nEND PROC
+            DIM i(1): SPAWN p: DO: RUN PARALLEL: LOOP"
+        )
+    };
+    for (statements, length) in [
+        ("FOR i = 1 TO 100: PLAY 57, 30: NEXT".into(), 3000),
+        ("FOR i = 1 TO 100: SOUND 440, 50: NEXT".into(), 5000),
+        ("FOR i = 1 TO 40: PLAY \"C\": NEXT".into(), 40 * 254),
+        ("FOR i = 1 TO 100: WAIT 40 MS: NEXT".into(), 6000),
+        (in_task("PLAY 57, 30"), 3000),
+        (in_task("WAIT 40 MS"), 4000),
+    ] {
+        for standard in [Standard::Pal, Standard::Ntsc] {
+            let taken = milliseconds(&statements, standard);
+            assert!(
+                taken.abs_diff(length) < 50,
+                "{statements}: {taken} ms on {standard:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wait_for_the_beam_ends_although_an_interrupt_covers_its_line() {
+    for wait in ["WAIT VBL", "WAIT VBL 252", "WAIT VBL 0"] {
+        let statements = format!(
+            "GOTO start\nslow:\nWAIT 1100 CYCLES: NEXT RASTER
+            start:\nRASTER AT 245 WITH slow: FOR i = 1 TO 50: {wait}: NEXT"
+        );
+        for (standard, length) in [(Standard::Pal, 1000), (Standard::Ntsc, 835)] {
+            let taken = milliseconds(&statements, standard);
+            assert!(
+                taken.abs_diff(length) < 30,
+                "{wait}: {taken} ms on {standard:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn lines_that_ntsc_lacks_are_reached_in_every_frame() {
+    let count = "POKE $C800, PEEK($C800) + 1";
+    for raster_code in [
+        format!("BEGIN COPPER\nWAIT LINE 100\nWAIT LINE 280\n{count}\nEND COPPER"),
+        format!(
+            "BEGIN COPPER\nWAIT LINE 259\nWAIT LINE 262\nWAIT LINE 311\n{count}\nWAIT 90 CYCLES\nEND COPPER"
+        ),
+        format!("RASTER AT 300 WITH low: GOTO start\nlow:\n{count}: NEXT RASTER\nstart:"),
+    ] {
+        for standard in [Standard::Pal, Standard::Ntsc] {
+            let source = format!(
+                "{raster_code}\nCLS: WAIT VBL 99: POKE $C800, 0: FOR i = 1 TO 40: WAIT VBL 99: NEXT: PRINT PEEK($C800)"
+            );
+            let mut c64 = start(&source, standard);
+            c64.run_frames(100).unwrap();
+            assert_eq!(c64.text(), "40", "{raster_code} on {standard:?}");
+        }
+    }
+}

@@ -13,6 +13,8 @@ pub struct Section {
     pub kind: Kind,
     pub owner: Owner,
     pub placement: Placement,
+    /// Whether it is data that the program may change, which RUN must put back.
+    pub is_written: bool,
     /// Each with the BASIC text that it comes from.
     pub lines: Vec<(Line, Option<Span>)>,
     /// Where the lines that are appended from now on come from.
@@ -88,6 +90,7 @@ impl Section {
             kind,
             owner,
             placement: Placement::Anywhere,
+            is_written: false,
             lines: Vec::new(),
             origin: None,
         }

@@ -12,10 +12,15 @@ const REFERENCE: [u32; 16] = [
     0x433900, 0x9A6759, 0x444444, 0x6C6C6C, 0x9AD284, 0x6C5EB5, 0x959595,
 ];
 
+/// How far a colour may be from a palette's: for rounding, and for a change of brightness or contrast.
+const ROUNDED: u32 = 6;
+const RETOUCHED: u32 = 90;
+/// Fewer colours are near to some palette by chance.
+const FEWEST_TO_RECOGNISE: usize = 5;
+
 /// The red, green and blue parts of a colour.
 pub fn rgb(colour: Colour) -> [u8; 3] {
-    let [_, red, green, blue] = REFERENCE[usize::from(colour & 15)].to_be_bytes();
-    [red, green, blue]
+    parts(REFERENCE[usize::from(colour & 15)])
 }
 
 /// The colour that looks most like the given one; the lowest number wins a tie.
@@ -23,6 +28,49 @@ pub fn nearest(wanted: [u8; 3]) -> Colour {
     (0..16)
         .min_by_key(|&colour| distance(rgb(colour), wanted))
         .unwrap_or(BLACK)
+}
+
+/// Matches all the colours of a picture, in their order. Those of a known palette keep their places in
+/// it, and any others are matched one by one.
+pub fn match_all(colours: &[[u8; 3]]) -> Vec<Colour> {
+    let plain: Vec<Colour> = colours.iter().map(|&colour| nearest(colour)).collect();
+    if colours.len() > 16 {
+        return plain;
+    }
+    let is_rich = colours.len() >= FEWEST_TO_RECOGNISE && !are_distinct(&plain);
+    let tolerance = if is_rich { RETOUCHED } else { ROUNDED };
+    let fits = known_palettes().filter_map(|palette| {
+        let best = |&colour| {
+            (palette
+                .iter()
+                .zip(0..)
+                .map(|(it, at)| (distance(*it, colour), at)))
+            .min()
+        };
+        let (errors, places): (Vec<u32>, Vec<Colour>) = colours.iter().filter_map(best).unzip();
+        let is_fit = are_distinct(&places) && errors.iter().all(|&error| error <= tolerance);
+        is_fit.then(|| (errors.iter().sum::<u32>(), places))
+    });
+    fits.min_by_key(|fit| fit.0).map_or(plain, |fit| fit.1)
+}
+
+fn are_distinct(colours: &[Colour]) -> bool {
+    by_frequency(colours.iter().copied()).len() == colours.len()
+}
+
+fn known_palettes() -> impl Iterator<Item = Vec<[u8; 3]>> {
+    let listed = include_str!("palettes.txt").lines().skip(1).map(|line| {
+        let numbers = line
+            .split(' ')
+            .map_while(|word| u32::from_str_radix(word, 16).ok());
+        numbers.map(parts).collect()
+    });
+    std::iter::once(REFERENCE.map(parts).to_vec()).chain(listed)
+}
+
+fn parts(number: u32) -> [u8; 3] {
+    let [_, parts @ ..] = number.to_be_bytes();
+    parts
 }
 
 /// The "redmean" approximation of how different two colours look.
@@ -53,6 +101,19 @@ mod tests {
         for colour in 0..16 {
             assert_eq!(nearest(rgb(colour)), colour);
         }
+    }
+
+    #[test]
+    fn every_known_palette_keeps_its_sixteen_colours() {
+        for palette in known_palettes() {
+            assert_eq!(match_all(&palette), Vec::from_iter(0..16), "{palette:?}");
+        }
+    }
+
+    #[test]
+    fn other_colours_are_matched_one_by_one() {
+        let two_reds = [[0x70, 0x30, 0x30], [0x60, 0x38, 0x20], [0, 0, 0]];
+        assert_eq!(match_all(&two_reds), [2, 2, 0]);
     }
 
     #[test]

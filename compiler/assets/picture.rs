@@ -3,11 +3,12 @@
 use std::io::Cursor;
 
 use image::codecs::gif::GifDecoder;
+use image::codecs::tga::TgaDecoder;
 use image::{
     AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits,
-    RgbaImage,
+    Rgba, RgbaImage,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::palette::{self, Colour};
 
@@ -15,6 +16,8 @@ use super::palette::{self, Colour};
 const MAX_SIDE: u32 = 8192;
 /// The most pixels in a picture file, over all its frames.
 const MAX_PIXELS: usize = 4 << 20;
+/// Editors leave an alpha just short of full after blending or scaling.
+const LEAST_OPAQUE: u8 = 240;
 
 /// A colour, or `None` where the picture is clear.
 pub type Pixel = Option<Colour>;
@@ -46,8 +49,13 @@ impl Picture {
         }
     }
 
-    /// Reads a PNG, GIF, BMP or JPEG file; of an animation, the first frame.
+    /// Reads a picture file; of an animation, the first frame.
     pub fn decode(file: &[u8]) -> Result<Self, String> {
+        Self::decode_with_clear(file, None)
+    }
+
+    /// Pixels of exactly this red, green and blue are clear.
+    pub fn decode_with_clear(file: &[u8], clear: Option<[u8; 3]>) -> Result<Self, String> {
         let mut reader = ImageReader::with_format(Cursor::new(file), format_of(file)?);
         reader.limits(limits());
         let decoder = reader.into_decoder().map_err(explain)?;
@@ -56,7 +64,7 @@ impl Picture {
             return Err(too_large());
         }
         let image = DynamicImage::from_decoder(decoder).map_err(explain)?;
-        Self::matched(&image.into_rgba8())
+        Ok(Self::matched(&[image.into_rgba8()], clear)?.remove(0))
     }
 
     /// Reads every frame of an animated GIF, or the one frame of any other picture.
@@ -72,28 +80,29 @@ impl Picture {
             if (frames.len() + 1) * first.pixels.len() > MAX_PIXELS {
                 return Err(too_large());
             }
-            frames.push(Self::matched(frame.map_err(explain)?.buffer())?);
+            frames.push(frame.map_err(explain)?.into_buffer());
         }
-        Ok(frames)
+        Self::matched(&frames, None)
     }
 
-    fn matched(image: &RgbaImage) -> Result<Self, String> {
-        if image.is_empty() {
+    /// The frames of an animation share one palette.
+    fn matched(frames: &[RgbaImage], clear: Option<[u8; 3]>) -> Result<Vec<Self>, String> {
+        if frames.iter().any(|frame| frame.is_empty()) {
             return Err("it has no pixels".into());
         }
-        let mut known = FxHashMap::default();
-        let pixels = image
-            .pixels()
-            .map(|&image::Rgba([red, green, blue, alpha])| {
-                let rgb = [red, green, blue];
-                (alpha == u8::MAX)
-                    .then(|| *known.entry(rgb).or_insert_with(|| palette::nearest(rgb)))
-            });
-        Ok(Self {
-            width: image.width() as usize,
-            height: image.height() as usize,
-            pixels: pixels.collect(),
-        })
+        let shown = |&Rgba([rgb @ .., alpha]): &Rgba<u8>| {
+            (alpha >= LEAST_OPAQUE && Some(rgb) != clear).then_some(rgb)
+        };
+        let pixels = frames.iter().flat_map(|frame| frame.pixels());
+        let colours = Vec::from_iter(FxHashSet::from_iter(pixels.filter_map(shown)));
+        let matches = palette::match_all(&colours);
+        let known: FxHashMap<_, _> = colours.into_iter().zip(matches).collect();
+        let picture = |frame: &RgbaImage| Self {
+            width: frame.width() as usize,
+            height: frame.height() as usize,
+            pixels: frame.pixels().map(|it| Some(known[&shown(it)?])).collect(),
+        };
+        Ok(frames.iter().map(picture).collect())
     }
 
     pub fn width(&self) -> usize {
@@ -159,10 +168,14 @@ impl Picture {
 }
 
 fn format_of(file: &[u8]) -> Result<ImageFormat, String> {
-    image::guess_format(file)
-        .ok()
+    // A TGA file has no signature, and a plain one starts as an icon does.
+    let is_tga = || {
+        TgaDecoder::new(Cursor::new(file)).is_ok() && matches!(file, [_, 0 | 1, 1..=3 | 9..=11, ..])
+    };
+    (image::guess_format(file).ok())
         .filter(ImageFormat::reading_enabled)
-        .ok_or_else(|| "it is not a PNG, GIF, BMP or JPEG picture".into())
+        .or_else(|| is_tga().then_some(ImageFormat::Tga))
+        .ok_or_else(|| "it is not a PNG, GIF, BMP, JPEG, TGA or PNM picture".into())
 }
 
 fn limits() -> Limits {
@@ -202,6 +215,8 @@ mod tests {
             ImageFormat::Gif,
             ImageFormat::Bmp,
             ImageFormat::Jpeg,
+            ImageFormat::Tga,
+            ImageFormat::Pnm,
         ] {
             let picture = Picture::decode(&encoded(16, 8, format));
             assert_eq!(

@@ -1,17 +1,22 @@
-//! The routine that start-up calls to move sections into place and to clear variables.
+//! The routine that start-up calls to move sections into place and to clear variables, and the one
+//! that gives data its first values back for RUN.
 
 use std::ops::Range;
 
 use super::layout::Layout;
 use super::space::PAGE;
 use crate::abi::symbol;
-use crate::asm::Mnemonic::{Bne, Dex, Dey, Inc, Inx, Lda, Ldx, Ldy, Rts, Sta, Txa};
+use crate::asm::Mnemonic::{Bne, Dex, Dey, Inc, Inx, Jmp, Lda, Ldx, Ldy, Rts, Sta, Sty, Txa};
 use crate::asm::{
-    AddressingMode, Constant, Index, Instruction, Kind, Mnemonic, Operand, Owner, Section,
+    AddressingMode, Constant, Index, Instruction, Kind, Line, Mnemonic, Operand, Owner, Piece,
+    Placement, Section,
 };
 use crate::runtime::Runtime;
 
 pub const NAME: &str = "prepare_memory";
+pub const FIRST_LINE: &str = "the first line";
+const RESTORE: &str = "restore_data";
+const FIRST_VALUES: &str = "first values for RUN";
 
 /// A loop over pages is shorter than this many stores.
 const MOST_UNROLLED_PAGES: usize = 5;
@@ -27,12 +32,40 @@ pub fn placeholder() -> Section {
     code
 }
 
-pub fn prepare_memory(layout: &Layout, runtime: &Runtime) -> Section {
+/// Room for a copy of all data that is written to.
+pub fn first_values(sections: &[Section], sizes: &[Piece]) -> Section {
+    let written = sections.iter().zip(sizes).filter(|(it, _)| it.is_written);
+    let mut room = Section::new(FIRST_VALUES, Kind::Uninitialised, Owner::Runtime);
+    room.push(Line::Reserve(written.map(|(_, piece)| piece.size).sum()));
+    room
+}
+
+/// Leaves only `0 SYS2061` and a jump at the start, and lets start-up go anywhere.
+pub fn start_elsewhere(sections: &mut Vec<Section>, start: Placement) {
+    let is_start_up = |it: &&mut Section| it.placement == start && it.owner == Owner::Runtime;
+    let Some(start_up) = sections
+        .iter_mut()
+        .find(is_start_up)
+        .filter(|it| it.name != FIRST_LINE)
+    else {
+        return;
+    };
+    start_up.placement = Placement::Anywhere;
+    let mut line = Section::new(FIRST_LINE, Kind::Code, Owner::Runtime);
+    line.placement = start;
+    line.line("    .word $080B, 0\n    .byte $9E, \"2061\", 0, 0, 0");
+    line.push(Jmp.at(Constant::label(symbol::PROGRAM_ENTRY.name())));
+    sections.push(line);
+}
+
+pub fn prepare_memory(sections: &[Section], layout: &Layout, runtime: &Runtime) -> Section {
     let mut code = placeholder();
     code.push(Ldx.immediate(0));
     let mut runs = consecutive(layout.zeroed_pages.iter().copied());
-    for Move { from, to } in moves(layout) {
-        copy(&mut code, &from, to);
+    let slots = layout.slots.iter();
+    let moves = slots.filter_map(|slot| Some((slot.loaded_at?, slot.start, slot.size)));
+    for Move { from, to } in joined(moves) {
+        copy(&mut code, &from, to, runtime.restarts);
         let mut bitmaps = runtime
             .claims
             .iter()
@@ -47,7 +80,12 @@ pub fn prepare_memory(layout: &Layout, runtime: &Runtime) -> Section {
         .into_iter()
         .partition(|run| run.len() <= MOST_UNROLLED_PAGES);
     for run in long {
-        page_loop(&mut code, run.len(), &[Sta.at_x(run.start * PAGE)]);
+        page_loop(
+            &mut code,
+            run.len(),
+            &[(Sta, run.start * PAGE)],
+            runtime.restarts,
+        );
     }
     let mut stores: Vec<usize> = short
         .into_iter()
@@ -66,26 +104,47 @@ pub fn prepare_memory(layout: &Layout, runtime: &Runtime) -> Section {
         code.push(Ldx.immediate(layout.memory.kernal_cells - 2));
         repeat(&mut code, [Sta.at_x(1)], Dex);
     }
+    if runtime.restores_data {
+        keep_first_values(&mut code, sections, layout);
+    }
     code.push(Rts.implied());
     code
 }
 
-/// Neighbours that move by the same distance go together.
-fn moves(layout: &Layout) -> Vec<Move> {
-    let slots = layout.slots.iter().filter(|slot| slot.size > 0);
-    let moved =
-        slots.filter_map(|slot| Some((slot, slot.loaded_at.filter(|at| *at != slot.start)?)));
-    let mut moved: Vec<_> = moved.collect();
-    moved.sort_by_key(|&(_, from)| from);
+fn keep_first_values(code: &mut Section, sections: &[Section], layout: &Layout) {
+    let slots = || sections.iter().zip(&layout.slots);
+    let room = slots().find(|(it, _)| it.owner == Owner::Runtime && it.name == FIRST_VALUES);
+    let mut end = room.map_or(0, |(_, slot)| slot.start);
+    let moves = joined(slots().filter(|(it, _)| it.is_written).map(|(_, slot)| {
+        end += slot.size;
+        (slot.start, end - slot.size, slot.size)
+    }));
+    for Move { from, to } in &moves {
+        copy(code, from, *to, true);
+    }
+    code.code([Txa.implied(), Rts.implied()]);
+    code.label(RESTORE);
+    code.push(Ldx.immediate(0));
+    for Move { from, to } in moves {
+        copy(code, &(to..to + from.len()), from.start, true);
+    }
+}
+
+/// Takes where each stretch is, where it goes and its size. Neighbours that move by the same
+/// distance go together.
+fn joined(stretches: impl Iterator<Item = (usize, usize, usize)>) -> Vec<Move> {
+    let mut stretches =
+        Vec::from_iter(stretches.filter(|&(from, to, size)| size > 0 && from != to));
+    stretches.sort_unstable();
     let mut moves: Vec<Move> = Vec::new();
-    for (slot, from) in moved {
+    for (from, to, size) in stretches {
         match moves.last_mut() {
-            Some(last) if last.from.end == from && last.to + last.from.len() == slot.start => {
-                last.from.end += slot.size;
+            Some(last) if last.from.end == from && last.to + last.from.len() == to => {
+                last.from.end += size;
             }
             _ => moves.push(Move {
-                from: from..from + slot.size,
-                to: slot.start,
+                from: from..from + size,
+                to,
             }),
         }
     }
@@ -104,26 +163,32 @@ fn consecutive(numbers: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
 }
 
 /// X is 0 before and after.
-fn copy(code: &mut Section, from: &Range<usize>, to: usize) {
-    let step = |from: usize, to: usize| [Lda.at_x(from), Sta.at_x(to)];
+fn copy(code: &mut Section, from: &Range<usize>, to: usize, runs_again: bool) {
     let (pages, rest) = (from.len() / PAGE, from.len() % PAGE);
     if pages > 0 {
-        page_loop(code, pages, &step(from.start, to));
+        page_loop(code, pages, &[(Lda, from.start), (Sta, to)], runs_again);
     }
     if rest > 0 {
         code.push(Ldx.immediate(rest));
         let done = pages * PAGE;
-        repeat(code, step(from.start + done - 1, to + done - 1), Dex);
+        let step = [Lda.at_x(from.start + done - 1), Sta.at_x(to + done - 1)];
+        repeat(code, step, Dex);
     }
 }
 
-/// Repeats absolute,X instructions over whole pages. X is 0 before and after.
-fn page_loop(code: &mut Section, pages: usize, body: &[Instruction]) {
+/// Repeats absolute,X instructions over whole pages, by changing them. X is 0 before and after.
+fn page_loop(code: &mut Section, pages: usize, body: &[(Mnemonic, usize)], runs_again: bool) {
     code.push(Ldy.immediate(pages));
-    let top = repeat(code, body.to_vec(), Inx);
-    let high_bytes = (1..=body.len()).map(|count| count * AddressingMode::AbsoluteX.size() - 1);
-    code.code(high_bytes.map(|offset| Inc.at(top.clone().plus(offset as i32))));
-    code.code([Dey.implied(), Bne.at(top)]);
+    let top = repeat(code, body.iter().map(|&(what, at)| what.at_x(at)), Inx);
+    let high_byte = |nth: usize| {
+        let offset = (nth + 1) * AddressingMode::AbsoluteX.size() - 1;
+        top.clone().plus(offset as i32)
+    };
+    code.code((0..body.len()).map(|nth| Inc.at(high_byte(nth))));
+    code.code([Dey.implied(), Bne.at(top.clone())]);
+    for (nth, (_, at)) in body.iter().enumerate().filter(|_| runs_again) {
+        code.code([Ldy.immediate(at / PAGE), Sty.at(high_byte(nth))]);
+    }
 }
 
 /// Repeats the body until `step` brings X to 0, and gives the top of the loop.

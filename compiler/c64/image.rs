@@ -22,6 +22,8 @@ pub struct Image {
     origins: BTreeMap<usize, Option<Span>>,
     map: MemoryMap,
     pub(crate) disks: Vec<Disk>,
+    /// What had to be given up for it to fit.
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl Image {
@@ -49,6 +51,7 @@ impl Image {
             labels: located.labels,
             origins: located.origins,
             disks: Vec::new(),
+            warnings: Vec::new(),
         })
     }
 

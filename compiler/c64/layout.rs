@@ -13,10 +13,11 @@ use crate::runtime::Runtime;
 use crate::source::Diagnostic;
 
 /// From the most comfortable layout on.
-const ATTEMPTS: [Attempt; 4] = [
+const ATTEMPTS: [Attempt; 5] = [
     Attempt::new(0x1000, false),
     Attempt::new(PAGE, false),
     Attempt::new(PAGE, true),
+    Attempt::new(1, true),
     Attempt::new(0, true),
 ];
 
@@ -67,6 +68,8 @@ struct Packer<'p> {
     layout: Layout,
     /// The sections that found no room.
     unplaced: Vec<usize>,
+    /// The section that was placed before all others.
+    largest: Option<usize>,
 }
 
 impl<'s> Request<'s> {
@@ -90,6 +93,10 @@ impl<'s> Request<'s> {
         }
     }
 
+    fn is_first_line(&self) -> bool {
+        self.section.owner == Owner::Runtime && self.section.name == super::boot::FIRST_LINE
+    }
+
     fn fixed_address(&self) -> Option<usize> {
         match self.section.placement {
             Placement::At(address) => Some(address.into()),
@@ -109,12 +116,13 @@ impl Layout {
         memory: &'static Memory,
         requests: &[Request],
         runtime: &Runtime,
+        largest_first: bool,
     ) -> Result<Layout, LinkError> {
         check_fixed_addresses(memory, requests).map_err(|error| vec![error])?;
-        let mut packer = Packer::run(memory, requests, runtime, ATTEMPTS[0]);
+        let mut packer = Packer::run(memory, requests, runtime, ATTEMPTS[0], largest_first);
         for &attempt in &ATTEMPTS[1..] {
             if !packer.unplaced.is_empty() {
-                packer = Packer::run(memory, requests, runtime, attempt);
+                packer = Packer::run(memory, requests, runtime, attempt, largest_first);
             }
         }
         if packer.unplaced.is_empty() {
@@ -128,7 +136,8 @@ impl Layout {
 fn check_fixed_addresses(memory: &Memory, requests: &[Request]) -> Result<(), Diagnostic> {
     let mut free = Space::new(&memory.ram());
     for request in requests {
-        let Some(start) = request.fixed_address() else {
+        // A file may be moved over the first line, which has run by then.
+        let Some(start) = request.fixed_address().filter(|_| !request.is_first_line()) else {
             continue;
         };
         let wanted = start..start + request.size;
@@ -149,6 +158,7 @@ impl<'p> Packer<'p> {
         requests: &'p [Request<'p>],
         runtime: &'p Runtime,
         attempt: Attempt,
+        largest_first: bool,
     ) -> Self {
         let mut packer = Packer {
             requests,
@@ -161,13 +171,24 @@ impl<'p> Packer<'p> {
                 zeroed_pages: BTreeSet::new(),
             },
             unplaced: Vec::new(),
+            largest: None,
         };
         for claim in &runtime.claims {
             packer.free.remove(&claim.addresses);
         }
+        for kept in &runtime.kept {
+            // What runs into the program's start is a copy of all memory, or a mistake.
+            let can_be_kept = !kept.addresses.contains(&memory.load_address());
+            if kept.is_required || can_be_kept && attempt.margin > 0 {
+                packer.free.remove(&kept.addresses);
+            }
+        }
         // A hole among the loaded sections makes the file longer, so it is kept small.
         packer.avoid_named_addresses(attempt.margin.min(PAGE));
         packer.place_fixed();
+        if largest_first {
+            packer.place_largest();
+        }
         packer.place_loaded();
         packer.avoid_named_addresses(attempt.margin);
         packer.place_variables();
@@ -209,7 +230,7 @@ impl<'p> Packer<'p> {
     /// The sections that pass the test, the most awkward first.
     fn queue(&self, test: impl Fn(&Request) -> bool) -> Vec<usize> {
         let mut queue: Vec<usize> = (0..self.requests.len()).collect();
-        queue.retain(|&index| test(&self.requests[index]));
+        queue.retain(|&index| self.largest != Some(index) && test(&self.requests[index]));
         queue.sort_by_key(|&index| {
             let request = &self.requests[index];
             let kind = request.section.kind;
@@ -229,10 +250,47 @@ impl<'p> Packer<'p> {
         }
     }
 
+    /// Gives the widest gap to the section that needs it. Variables may also lie over the first line.
+    fn place_largest(&mut self) {
+        let movable = self.queue(|it| {
+            matches!(
+                it.section.placement,
+                Placement::Anywhere | Placement::Aligned(_)
+            )
+        });
+        let Some(index) = movable.into_iter().max_by_key(|&it| self.requests[it].size) else {
+            return;
+        };
+        let (request, loadable) = (&self.requests[index], &self.layout.memory.loadable);
+        let shape = request.shape(self.attempt);
+        self.largest = Some(index);
+        if request.section.kind.is_loaded() {
+            return self.settle(index, self.free.find(shape, from_ref(loadable)));
+        }
+        let second_page = loadable.start.next_multiple_of(PAGE);
+        let first_page = second_page - PAGE;
+        let first_line = self.requests.iter().find(|it| it.is_first_line());
+        let after_line = loadable.start + first_line.map_or(0, |line| line.size);
+        let is_clear = (self.free.gaps().iter()).any(|gap| {
+            gap.start == after_line && gap.end >= (first_page + shape.size).next_multiple_of(PAGE)
+        });
+        let start = match is_clear && first_page.is_multiple_of(shape.alignment) {
+            true => Some(first_page),
+            false => self.free.whole_pages().find(shape, from_ref(loadable)),
+        };
+        self.settle(index, start);
+        let taken = self.layout.slots[index].addresses();
+        let pages = taken.start / PAGE..taken.end.div_ceil(PAGE);
+        self.free.remove(&(pages.start * PAGE..pages.end * PAGE));
+        self.layout.zeroed_pages.extend(pages);
+    }
+
     fn place_loaded(&mut self) {
         let loadable = &self.layout.memory.loadable;
         let loaded = self.queue(|request| request.section.kind.is_loaded());
         let total: usize = loaded.iter().map(|&index| self.requests[index].size).sum();
+        let first_line = self.requests.iter().find(|it| it.is_first_line());
+        let first_free = loadable.start + first_line.map_or(0, |line| line.size);
         for index in loaded {
             let request = &self.requests[index];
             let shape = request.shape(self.attempt);
@@ -242,7 +300,8 @@ impl<'p> Packer<'p> {
             };
             // Loading in place would pad the file all the way there.
             let is_far = start > loadable.start + total && !self.attempt.is_tight;
-            if is_far || start < loadable.start || start + request.size > loadable.end {
+            let is_low = start < first_free && request.section.owner != Owner::Runtime;
+            if is_far || is_low || start + request.size > loadable.end {
                 let stage = self.free.find(shape, from_ref(loadable));
                 match stage {
                     Some(stage) => self.free.remove(&(stage..stage + request.size)),

@@ -10,7 +10,7 @@ mod memory;
 mod overflow;
 mod space;
 
-use crate::asm::{self, Kind, Line, Owner, Placement, Section};
+use crate::asm::{self, Kind, Line, Owner, Piece, Placement, Section};
 use crate::runtime::Runtime;
 use crate::source::Diagnostic;
 pub use d64::DiskImage;
@@ -18,6 +18,9 @@ pub use image::Image;
 use layout::{Layout, Request};
 pub use map::{MemoryMap, Region};
 pub use memory::{MEMORY, Memory};
+
+/// A larger section fits only below the text screen.
+const LARGE_PART: usize = 0x4000;
 
 #[derive(Debug)]
 pub enum LinkError {
@@ -51,30 +54,54 @@ pub fn build(
     let mut sections = in_reading_order(std::mem::take(&mut runtime.sections), program, start);
     let boot = sections.len();
     sections.push(boot::placeholder());
-    let object = asm::assemble(&sections)?;
-    let mut requests: Vec<Request> = sections
-        .iter()
-        .zip(&object.pieces)
-        .map(Request::new)
-        .collect();
+    let mut sizes = measure(&sections)?;
+    if runtime.restores_data {
+        sections.push(boot::first_values(&sections, &sizes));
+    }
+    if start_up_is_in_the_way(memory, &sections, &sizes, &runtime) {
+        boot::start_elsewhere(&mut sections, start);
+    }
+    if sections.len() > sizes.len() {
+        sizes = measure(&sections)?;
+    }
 
-    // The code that prepares memory depends on the layout, and itself takes room in it.
-    let (layout, mut preparation, spare) = loop {
-        let layout = Layout::new(memory, &requests, &runtime)?;
-        let code = boot::prepare_memory(&layout, &runtime);
-        let size = asm::assemble(std::slice::from_ref(&code))?.pieces[0].size;
-        match requests[boot].size.checked_sub(size) {
-            Some(spare) => break (layout, code, spare),
-            None => requests[boot].size = size,
+    let mut arranged = arrange(memory, &sections, &sizes, boot, &runtime, false);
+    let mut warnings = Vec::new();
+    if let Err(LinkError::TooLarge(_)) = arranged {
+        let has_large_part = sizes.iter().any(|piece| piece.size > LARGE_PART);
+        if has_large_part {
+            boot::start_elsewhere(&mut sections, start);
         }
-    };
+        let again = |sections: &[Section]| {
+            arrange(
+                memory,
+                sections,
+                &measure(sections)?,
+                boot,
+                &runtime,
+                has_large_part,
+            )
+        };
+        let mut retried = again(&sections);
+        if retried.is_err() && runtime.restores_data {
+            let arrays = sections.iter_mut().filter(|it| it.owner != Owner::Runtime);
+            arrays.for_each(|section| section.is_written = false);
+            sections[boot + 1] = boot::first_values(&sections, &sizes);
+            retried = again(&sections);
+            let message = "there is no room for RUN to give arrays and pictures their first values";
+            warnings.push(Diagnostic::warning(None, message));
+        }
+        arranged = retried.or(arranged);
+    }
+    let Arrangement {
+        layout,
+        mut preparation,
+        spare,
+        growth,
+    } = arranged?;
     if spare > 0 {
         preparation.push(Line::Reserve(spare));
     }
-    let growth = layout.slots.iter().zip(&requests);
-    let growth: Vec<usize> = growth
-        .map(|(slot, request)| slot.size - request.size)
-        .collect();
     sections[boot] = preparation;
     for (section, growth) in sections.iter_mut().zip(growth) {
         if let Placement::Growing { .. } = section.placement {
@@ -82,7 +109,72 @@ pub fn build(
             section.label(format!("{}_end", section.name));
         }
     }
-    Ok(Image::new(sections, layout, &runtime)?)
+    warnings.extend(overflow::intrusions(&sections, &layout, &runtime));
+    let mut image = Image::new(sections, layout, &runtime)?;
+    image.warnings = warnings;
+    Ok(image)
+}
+
+fn measure(sections: &[Section]) -> Result<Vec<Piece>, LinkError> {
+    Ok(asm::assemble(sections)?.pieces)
+}
+
+struct Arrangement {
+    layout: Layout,
+    /// The code that prepares memory, and the bytes that are left of the room for it.
+    preparation: Section,
+    spare: usize,
+    /// How much more than it asked for each section has got.
+    growth: Vec<usize>,
+}
+
+fn arrange(
+    memory: &'static Memory,
+    sections: &[Section],
+    sizes: &[Piece],
+    boot: usize,
+    runtime: &Runtime,
+    largest_first: bool,
+) -> Result<Arrangement, LinkError> {
+    let mut requests: Vec<Request> = sections.iter().zip(sizes).map(Request::new).collect();
+    // The code that prepares memory depends on the layout, and itself takes room in it.
+    loop {
+        let layout = Layout::new(memory, &requests, runtime, largest_first)?;
+        let preparation = boot::prepare_memory(sections, &layout, runtime);
+        let size = measure(std::slice::from_ref(&preparation))?[0].size;
+        if let Some(spare) = requests[boot].size.checked_sub(size) {
+            let slots = layout.slots.iter().zip(&requests);
+            let growth = slots.map(|(slot, it)| slot.size - it.size).collect();
+            return Ok(Arrangement {
+                layout,
+                preparation,
+                spare,
+                growth,
+            });
+        }
+        requests[boot].size = size;
+    }
+}
+
+/// Whether a file has to go where start-up would be.
+fn start_up_is_in_the_way(
+    memory: &Memory,
+    sections: &[Section],
+    sizes: &[Piece],
+    runtime: &Runtime,
+) -> bool {
+    let fixed = sections
+        .iter()
+        .zip(sizes)
+        .filter_map(|(section, piece)| match section.placement {
+            Placement::At(at) => Some((section.owner, at.into()..usize::from(at) + piece.size)),
+            _ => None,
+        });
+    let (own, files): (Vec<_>, Vec<_>) = fixed.partition(|(owner, _)| *owner == Owner::Runtime);
+    let end = own.iter().map(|(_, it)| it.end).max().unwrap_or(0);
+    let required = runtime.kept.iter().filter(|it| it.is_required);
+    let mut wanted = (files.iter().map(|(_, it)| it)).chain(required.map(|it| &it.addresses));
+    wanted.any(|it| it.start < end && memory.load_address() < it.end)
 }
 
 /// Equates, start-up, the program, the rest of the runtime, then data and variables.

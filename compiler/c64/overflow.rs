@@ -1,11 +1,14 @@
 //! Explains why a program does not fit.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::Memory;
-use super::layout::Request;
+use super::layout::{Layout, Request};
 use super::space::Space;
-use crate::asm::Kind;
+use crate::asm::{Kind, Owner, Placement, Section};
+use crate::runtime::{Kept, Runtime};
 use crate::source::Diagnostic;
 
 const PARTS_NAMED: usize = 5;
@@ -58,4 +61,32 @@ pub fn report(
             parts.collect::<String>()
         ))
         .help("use smaller arrays, types or pictures, or load some of them from disk with DLOAD")
+}
+
+/// Warns of each statement whose memory something else had to be put in.
+pub fn intrusions(sections: &[Section], layout: &Layout, runtime: &Runtime) -> Vec<Diagnostic> {
+    let mut parts: Vec<_> = sections.iter().zip(&layout.slots).collect();
+    parts.retain(|(section, slot)| {
+        let is_own =
+            section.owner != Owner::Runtime && matches!(section.placement, Placement::At(_));
+        slot.size > 0 && !is_own
+    });
+    parts.sort_by_key(|(_, slot)| slot.start);
+    let mut seen = BTreeSet::new();
+    let intrusion = |kept: &Kept| {
+        let Range { start, end } = kept.addresses;
+        let before = parts.partition_point(|(_, slot)| slot.start < end);
+        let (section, slot) = parts.get(before.checked_sub(1)?)?;
+        (start < end && start < slot.addresses().end && seen.insert(kept.span)).then_some(())?;
+        let message = format!(
+            "the memory at ${:04X} could not be left free for this",
+            start.max(slot.start)
+        );
+        let warning = Diagnostic::warning(kept.span, message);
+        Some(warning.note(format!(
+            "`{}` lies there; `--map` shows what is free",
+            section.name
+        )))
+    };
+    runtime.kept.iter().filter_map(intrusion).collect()
 }

@@ -52,6 +52,10 @@ pub struct Board {
 }
 
 impl Board {
+    pub fn timer_interrupts(&self) -> bool {
+        self.cias[0].may_interrupt()
+    }
+
     pub fn new(setup: Setup) -> Self {
         let mut ram = Box::new([0; 0x10000]);
         let mut state = setup.garbage_seed;
@@ -68,7 +72,7 @@ impl Board {
             vic: Vic::new(setup.standard),
             sid: Sid::default(),
             cias: [Cia::new(setup.standard), Cia::new(setup.standard)],
-            drive: Drive::new(setup.disk),
+            drive: Drive::new(setup.disk, setup.drive_fault),
             held: Keys::default(),
             marks: Vec::new(),
             instruction: (Instruction::NOP, AddressingMode::Implied),

@@ -81,6 +81,10 @@ impl Cia {
         ]
     }
 
+    pub fn may_interrupt(&self) -> bool {
+        self.enabled != 0
+    }
+
     pub fn interrupting(&self) -> bool {
         self.raised & self.enabled != 0
     }

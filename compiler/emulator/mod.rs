@@ -31,6 +31,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
 use board::Board;
+pub use drive::DriveFault;
 use input::{KeyChange, Keys};
 pub use picture::{PALETTE, Picture};
 use processor::Processor;
@@ -85,6 +86,7 @@ pub struct Setup {
     pub garbage_seed: u32,
     /// The files on the disk in the drive, by their PETSCII names.
     pub disk: BTreeMap<Vec<u8>, Vec<u8>>,
+    pub drive_fault: Option<DriveFault>,
 }
 
 /// Why a program could not be started or could not go on.

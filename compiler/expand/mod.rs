@@ -5,12 +5,14 @@ mod assembly;
 mod blank_screens;
 mod flow;
 mod handlers;
+mod loads;
 mod moved_index;
 mod resource_names;
 mod screen_modes;
 mod strings;
 
 use crate::tree::Program;
+pub use loads::give_up_copies;
 
 pub struct Pass {
     pub name: &'static str,
@@ -26,6 +28,7 @@ pub const PASSES: &[Pass] = &[
     pass("assembly", assembly::connect),
     pass("resource-names", resource_names::fix),
     pass("screen-modes", screen_modes::settle),
+    pass("loads", loads::settle),
     pass("blank-screens", blank_screens::require),
     pass("moved-index", moved_index::add_checks),
     pass("strings", strings::expand),

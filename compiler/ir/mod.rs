@@ -14,6 +14,7 @@ mod op;
 mod partition;
 mod pinning;
 mod print;
+mod recursion;
 mod verify;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -82,6 +83,8 @@ pub struct ObjectData {
     pub alignment: u16,
     /// Whether it is a picture, a tune or the like, for the memory map.
     pub is_asset: bool,
+    /// Whether it may be written to by its address, if it is pinned.
+    pub may_change: bool,
     /// Code that we cannot see may use it: it keeps its layout, and each access is made as written.
     /// `Builder::finish` sets this when the address is taken.
     pub pinned: bool,

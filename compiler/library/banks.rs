@@ -2,7 +2,7 @@
 //! which counts as bank -1.
 
 use crate::library::prelude::*;
-use crate::library::{faults, storage};
+use crate::library::{faults, memory, storage};
 
 const ORDINARY_MEMORY: u8 = 0xFF;
 const NO_BANKS: &str = "no expansion memory";
@@ -73,10 +73,12 @@ pub const FORMS: &[Form] = &[
         "MEMCLR address, size [, value]",
         "Fills memory with a byte, or else with 0.",
         |cx, args| {
-            let [address, size] = words(cx, args, ["address", "size"]);
-            let (address, value) = (address?, cx.arg_or(args, "value", Expr::byte(0))?);
+            let [address, size] = cx.args_as(args, ["address", "size"], Type::Word)?;
+            cx.leave_free(&address, Some(&size));
+            let [address, size] = [address, size].map(|value| cx.keep(value));
+            let value = cx.arg_or(args, "value", Expr::byte(0))?;
             let value = cx.keep(value);
-            cx.count_up(size?, |cx, offset| cx.poke(address + offset, value));
+            cx.count_up(size, |cx, offset| cx.poke(address + offset, value));
             Ok(())
         },
     ),
@@ -110,18 +112,7 @@ fn stop_if(cx: &mut Context, condition: Expr) {
 fn copy(cx: &mut Context, args: &Arguments) -> Result<()> {
     let bank = cx.arg_as(args, "bank", Type::Byte)?;
     stop_if(cx, bank.differs(Expr::byte(ORDINARY_MEMORY)));
-    let [from, to, size] = words(cx, args, ["from", "to", "size"]);
-    cx.call(routine::MOVE_MEMORY, [from?, to?, size?]);
+    let [from, to, size] = cx.args_as(args, ["from", "to", "size"], Type::Word)?;
+    memory::copy(cx, from, to, size);
     Ok(())
-}
-
-fn words<const N: usize>(
-    cx: &mut Context,
-    args: &Arguments,
-    names: [&str; N],
-) -> [Result<Expr>; N] {
-    names.map(|name| {
-        cx.arg_as(args, name, Type::Word)
-            .map(|value| cx.keep(value))
-    })
 }

@@ -29,7 +29,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "RUN",
-        "Starts the program again, with its variables cleared.",
+        "Starts the program again as it first started: its variables, the screen mode, sprites, sound and timers.",
         |cx, _| {
             cx.call(routine::RESTART_PROGRAM, []);
             cx.emit(StmtKind::Halt);

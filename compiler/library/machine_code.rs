@@ -6,6 +6,8 @@ use super::prelude::*;
 use crate::sema::Procedure;
 use crate::source::Diagnostic;
 
+/// Where the line that starts a program leads.
+const PROGRAM_ENTRY: i64 = 2061;
 const KERNAL_START: i64 = 0xe000;
 const MOST_STACKED_BYTES: i64 = 16;
 
@@ -104,6 +106,11 @@ fn call(
     inputs: Vec<(Channel, Expr)>,
     outputs: Vec<(Channel, Place)>,
 ) -> Result<()> {
+    if address.as_constant() == Some(PROGRAM_ENTRY) {
+        cx.require(symbol::STARTS_AGAIN);
+    } else if !in_kernal {
+        cx.leave_free(&address, None);
+    }
     let address = cx.keep(address);
     let inputs: Vec<_> = inputs
         .into_iter()

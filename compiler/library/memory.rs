@@ -27,7 +27,7 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             let [from, to, size] =
                 ["from", "to", "size"].map(|name| cx.arg_as(args, name, Type::Word));
-            cx.call(routine::MOVE_MEMORY, [from?, to?, size?]);
+            copy(cx, from?, to?, size?);
             Ok(())
         },
     ),
@@ -61,6 +61,12 @@ pub const FORMS: &[Form] = &[
         |_, args| Ok(Expr::truth(args.has("LITTLE"))),
     ),
 ];
+
+pub fn copy(cx: &mut Context, from: Expr, to: Expr, size: Expr) {
+    cx.leave_free(&from, Some(&size));
+    cx.leave_free(&to, Some(&size));
+    cx.call(routine::MOVE_MEMORY, [from, to, size]);
+}
 
 fn width(args: &Arguments) -> Type {
     if args.has("POKEW") || args.has("PEEKW") {

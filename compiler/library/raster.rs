@@ -5,10 +5,15 @@
 use std::collections::BTreeMap;
 
 use crate::library::prelude::*;
+use crate::library::time::is_ntsc;
 use crate::source::Span;
 use crate::tree::{Assembly, Label, StmtKind};
 
 const LAST_LINE: i64 = 311;
+/// On the oldest such chip. What is meant for a later line happens here.
+const LAST_NTSC_LINE: i64 = 261;
+/// Statements from here on may last into the next frame.
+const LATE_LINE: i64 = 240;
 /// Over a shorter gap, leaving the interrupt and coming back could miss the line.
 const LINES_WORTH_LEAVING: i64 = 4;
 
@@ -121,13 +126,24 @@ struct OpenList {
 
 fn interrupt_at(cx: &mut Context, handler: Label, line: Expr) {
     cx.state().has_raster_code = true;
+    let line = cx.keep(line);
+    let line = match line
+        .as_constant()
+        .is_some_and(|line| line <= LAST_NTSC_LINE)
+    {
+        true => line,
+        false => {
+            let last = Expr::choose(is_ntsc(), Expr::word(LAST_NTSC_LINE), LAST_LINE);
+            Expr::choose(line.clone().above(last.clone()), last, line)
+        }
+    };
     cx.call(
         routine::RASTER_AT,
         [Expr::address(Symbol::Handler(handler)), line],
     );
 }
 
-/// Ends one subroutine of a list.
+/// Names the next subroutine of a list.
 fn hand_over(cx: &mut Context, handler: Label, line: i64) {
     match u8::try_from(line) {
         Ok(line) => cx.call(
@@ -136,7 +152,6 @@ fn hand_over(cx: &mut Context, handler: Label, line: i64) {
         ),
         Err(_) => interrupt_at(cx, handler, Expr::word(line)),
     }
-    cx.emit(StmtKind::Return);
 }
 
 fn open_list(cx: &mut Context) -> Result<OpenList> {
@@ -189,6 +204,15 @@ fn begin_list(cx: &mut Context, args: &Arguments) -> Result<()> {
 fn end_list(cx: &mut Context, _: &Arguments) -> Result<()> {
     let list = open_list(cx)?;
     hand_over(cx, list.start, 0);
+    if list.line >= LATE_LINE {
+        let done = cx.new_label();
+        let beam = Expr::call(routine::RASTER_LINE, [], Type::Word);
+        cx.goto_if(beam.at_least(LATE_LINE), done);
+        cx.poke(Expr::symbol(symbol::VIC_IRQ_STATUS), Expr::byte(1));
+        cx.goto(list.start);
+        cx.place_label(done);
+    }
+    cx.emit(StmtKind::Return);
     cx.place_label(list.after);
     cx.state().copper.open = None;
     Ok(())
@@ -213,13 +237,35 @@ fn wait_line(cx: &mut Context, args: &Arguments) -> Result<()> {
     if line <= list.line {
         return Ok(());
     }
+    let (is_on_ntsc, reached) = (line <= LAST_NTSC_LINE, cx.new_label());
+    let ntsc_has_room = LAST_NTSC_LINE - list.line >= LINES_WORTH_LEAVING;
+    if !is_on_ntsc && !ntsc_has_room {
+        cx.goto_if(is_ntsc(), reached);
+    }
     if line - list.line >= LINES_WORTH_LEAVING {
         let next = cx.named_label(format!("copper_line_{line}"));
         hand_over(cx, next, line - 1);
+        cx.emit(StmtKind::Return);
         cx.place_label(next);
     }
+    if !is_on_ntsc && ntsc_has_room {
+        cx.goto_if(is_ntsc(), reached);
+    }
     let lead = Place::runtime(symbol::VIC_RASTER, Type::Byte).read() - Expr::byte(line);
-    cx.repeat_while(lead.to(Type::SignedByte).below(0), |_| ());
+    let mut is_early = lead.to(Type::SignedByte).below(0);
+    if line > 256 {
+        // A beam that is already back at the top has passed it.
+        is_early = is_early
+            & Place::runtime(symbol::VIC_CONTROL_1, Type::Byte)
+                .read()
+                .above(127);
+    }
+    if line > 256 && list.line < 256 && line - list.line < LINES_WORTH_LEAVING {
+        let control = Place::runtime(symbol::VIC_CONTROL_1, Type::Byte);
+        cx.repeat_while(control.read().below(128), |_| ());
+    }
+    cx.repeat_while(is_early, |_| ());
+    cx.place_label(reached);
     cx.state().copper.open = Some(OpenList { line, ..list });
     Ok(())
 }

@@ -44,6 +44,8 @@ pub struct State {
     pub text_pictures: tiles::TextPictures,
     /// DEFINE AUDIO SYNC is in force.
     pub effects_wait: bool,
+    /// OPTION LEFT REPLACE and OPTION MID REPLACE are in force.
+    pub keeps_length: [bool; 2],
     warnings_given: Vec<&'static str>,
     resources: PrimaryMap<ResourceId, Resource>,
 }

@@ -1,24 +1,28 @@
 //! Files: built into the program, put on its disk, and read and written while it runs.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use crate::assets::disk::{Disk, DiskFile, drive_name};
 use crate::library::prelude::*;
+use crate::library::strings;
 use crate::source::Span;
-use crate::tree::Placed;
+use crate::tree::{Buffer, Load, Placed};
 
 const MEMORY_SIZE: usize = 0x10000;
+/// All but zero page, the stack, the line that starts the program, and the vectors.
+const LOADABLE: [Range<i64>; 2] = [0x0200..0x0801, 0x0810..0xFFFA];
 
 pub const FORMS: &[Form] = &[
     Form::function(
         "= LOAD(path [AS alias] [, address]) [BANKED [(_bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}] [COMPRESSED]",
-        "A buffer with the bytes of a file, which is read when compiling and may be given a fixed address.",
+        "A buffer with the bytes of a file, which is read when compiling; with an address, they are copied there.",
         load,
     ),
     Form::statement(
         "LOAD path [AS alias], address [BANKED [(_bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}] [COMPRESSED]",
-        "Has the bytes of a file at an address when the program starts.",
+        "Copies the bytes of a file, which is read when compiling, to an address.",
         |cx, args| load(cx, args).map(drop),
     ),
     Form::statement(
@@ -70,6 +74,14 @@ pub const FORMS: &[Form] = &[
             let address = cx.arg_or(args, "address", Expr::word(0))?;
             let size = cx.arg_or(args, "size", Expr::word(u16::MAX))?;
             let offset = cx.arg_or(args, "offset", Expr::word(0))?;
+            if args.has("TO") {
+                leave_room_for_file(
+                    cx,
+                    &name,
+                    address.clone(),
+                    args.has("SIZE").then(|| size.clone()),
+                );
+            }
             cx.call(
                 routine::DISK_LOAD.with_string(),
                 [name, address, size, offset],
@@ -79,7 +91,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "DSAVE name [TO offset] [FROM address] [SIZE size]",
-        "Writes memory below $E000 to a file on disk, replacing any of that name; the offset can only be 0.",
+        "Writes memory to a file on disk, and replaces any of that name once that has gone well; the offset can only be 0.",
         |cx, args| {
             if !args.has("FROM") || !args.has("SIZE") {
                 return Err(error(
@@ -91,13 +103,14 @@ pub const FORMS: &[Form] = &[
             let name = cx.arg_as(args, "name", Type::String)?;
             let address = cx.arg_as(args, "address", Type::Word)?;
             let size = cx.arg_as(args, "size", Type::Word)?;
+            cx.leave_free(&address, Some(&size));
             cx.call(routine::DISK_SAVE.with_string(), [name, address, size]);
             Ok(())
         },
     ),
     Form::function(
         "= {DLOAD | DSAVE} ERROR",
-        "How the last such statement went: 0 for well, 4 for no such file, 5 for no drive, 9 for an address that cannot be used.",
+        "How the last such statement went: 0 for well, 4 for no such file, 5 for no drive, 8 or 9 for a name or an address that cannot be used, and from 20 up the drive's own error.",
         |_, args| {
             let variable = if args.has("DLOAD") {
                 symbol::DISK_LOAD_ERROR
@@ -137,8 +150,8 @@ pub const FORMS: &[Form] = &[
 pub struct Storage {
     /// Where the open STORAGE block starts.
     opened_at: Option<Span>,
-    /// The files that LOAD has read, by alias or else by path, and by fixed address.
-    loaded: BTreeMap<(String, Option<i64>), Expr>,
+    /// The files that LOAD has read, by alias or else by path, and by whether they have an address.
+    loaded: BTreeMap<(String, bool), Buffer>,
 }
 
 /// The alias if there is one, and else the path.
@@ -159,21 +172,59 @@ fn without_folder(path: &str) -> &str {
 
 fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let address = cx.optional_constant(args, "address", 0..=0xFFFF)?;
-    let key = (known_as(cx, args)?, address);
-    if let Some(buffer) = cx.state().storage.loaded.get(&key) {
-        return Ok(buffer.clone());
-    }
-    let asset = cx.asset(args, "path")?;
-    check_size(&asset.bytes, asset.span)?;
-    let buffer = match address {
-        Some(address) => {
-            place(cx, asset.name, address as u16, asset.bytes, false);
-            Expr::word(address).to(Type::Buffer)
+    let key = (known_as(cx, args)?, address.is_some());
+    let file = match cx.state().storage.loaded.get(&key) {
+        Some(file) => *file,
+        None => {
+            let asset = cx.asset(args, "path")?;
+            check_size(&asset.bytes, asset.span)?;
+            let size = asset.bytes.len() as u32;
+            let object = cx.object(Object::asset(asset.name, &asset.bytes));
+            Buffer { object, size }
         }
-        None => cx.buffer(Object::asset(asset.name, &asset.bytes)),
     };
-    cx.state().storage.loaded.insert(key, buffer.clone());
-    Ok(buffer)
+    cx.state().storage.loaded.insert(key, file);
+    let Some(address) = address else {
+        return Ok(file.value());
+    };
+    let (span, end) = (cx.span(), address + i64::from(file.size));
+    if !LOADABLE
+        .iter()
+        .any(|it| it.start <= address && end <= it.end)
+    {
+        let (name, last) = (&cx.program().objects[file.object].name, end - 1);
+        let message = format!("`{name}` must be at ${address:04X}-${last:04X}, which is not free");
+        return Err(error(span, message));
+    }
+    let gap = cx.gap();
+    let copy = [file.value(), Expr::word(address), Expr::word(file.size)];
+    cx.fill(gap, span, |cx| cx.call(routine::MOVE_MEMORY, copy));
+    cx.program_mut().loads.push(Load {
+        file: file.object,
+        address: address as u16,
+        gap,
+        span,
+    });
+    Ok(Expr::word(address).to(Type::Buffer))
+}
+
+/// Without a size, DLOAD reads all of the file, or of any on the disk if its name is worked out.
+fn leave_room_for_file(cx: &mut Context, name: &Expr, address: Expr, size: Option<Expr>) {
+    let name = strings::characters(name).map(|name| name.to_vec());
+    cx.later(move |cx| {
+        let files = cx.program().disks.iter().flat_map(|disk| &disk.files);
+        let is_same = |first: &u8, second: &u8| (first ^ second) & 0x7F == 0;
+        let meant = files.filter(|file| {
+            name.as_ref()
+                .is_none_or(|name| file.name.iter().zip(name).all(|(a, b)| is_same(a, b)))
+        });
+        let longest = meant
+            .map(|file| file.bytes.len().min(MEMORY_SIZE - 1))
+            .max();
+        let size = size.or(longest.map(|size| Expr::word(size as i64)));
+        cx.leave_free(&address, size.as_ref());
+        Ok(())
+    });
 }
 
 fn check_size(bytes: &[u8], span: Span) -> Result<()> {

@@ -4,7 +4,8 @@ use crate::library::prelude::*;
 use crate::library::{tasks, text};
 
 const TIMER_SLOTS: u8 = 8;
-const MILLISECONDS_A_TICK: i64 = 20;
+/// In milliseconds.
+const FIFTIETH: i64 = 20;
 
 pub const FORMS: &[Form] = &[
     Form::function(
@@ -73,13 +74,13 @@ pub const FORMS: &[Form] = &[
         "Waits for the next tick, and then for this many more.",
         |cx, args| {
             let time = cx.arg_as(args, "time", Type::Word)?;
-            cx.call(routine::WAIT_UNITS, [time, Expr::byte(1)]);
+            cx.call(routine::WAIT_TICKS, [time]);
             Ok(())
         },
     ),
     Form::statement(
         "WAIT time {MS | MILLISECONDS} [PARALLEL]",
-        "Waits for at least this long, in whole ticks; in a parallel procedure, other tasks run meanwhile.",
+        "Waits for at least this long, in fiftieths of a second on any machine; in a parallel procedure, other tasks run meanwhile.",
         |cx, args| {
             let time = cx.arg_as(args, "time", Type::Word)?;
             wait_milliseconds(cx, time)
@@ -161,7 +162,7 @@ pub fn ticks_per_second() -> Expr {
     Expr::choose(is_ntsc(), Expr::byte(60), 50)
 }
 
-fn is_ntsc() -> Expr {
+pub fn is_ntsc() -> Expr {
     Place::runtime(symbol::IS_NTSC, Type::Byte).read()
 }
 
@@ -171,12 +172,33 @@ pub fn wait_milliseconds(cx: &mut Context, time: Expr) -> Result<()> {
         cx.call(routine::WAIT_MILLISECONDS, [time]);
         return Ok(());
     }
-    let deadline = tasks::private_variable(cx, "deadline", Type::Word);
-    cx.store(&deadline, clock() + time / MILLISECONDS_A_TICK);
-    // The difference stays right when the clock wraps.
-    let overdue = (clock() - deadline.read()).to(Type::Integer);
-    tasks::wait_until(cx, overdue.at_least(0));
+    wait_in_task(cx, time / FIFTIETH);
     Ok(())
+}
+
+/// Waits for a note. What is left of a fiftieth goes to the next, so that a tune does not drift.
+pub fn wait_for_note(cx: &mut Context, length: Expr) {
+    if !tasks::can_yield(cx) {
+        return cx.call(routine::SOUND_WAIT, [length]);
+    }
+    let left = tasks::private_variable(cx, "note_remainder", Type::Byte);
+    let parts = cx.keep((length.clone() % FIFTIETH).to(Type::Byte) + left.read());
+    let is_whole = cx.keep(Expr::choose(
+        parts.clone().at_least(FIFTIETH),
+        Expr::byte(1),
+        0,
+    ));
+    cx.store(&left, parts - is_whole.clone() * FIFTIETH);
+    wait_in_task(cx, length / FIFTIETH + is_whole.to(Type::Word));
+}
+
+fn wait_in_task(cx: &mut Context, fiftieths: Expr) {
+    let now = || Expr::call(routine::FIFTIETHS_READ, [], Type::Word);
+    let deadline = tasks::private_variable(cx, "deadline", Type::Word);
+    cx.store(&deadline, now() + fiftieths);
+    // The difference stays right when the clock wraps.
+    let overdue = (now() - deadline.read()).to(Type::Integer);
+    tasks::wait_until(cx, overdue.at_least(0));
 }
 
 fn wait_cycles(cx: &mut Context, args: &Arguments) -> Result<()> {

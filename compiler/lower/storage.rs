@@ -23,6 +23,7 @@ impl Lowering<'_> {
             let made = self.ir.object(ir::ObjectData {
                 alignment: object.alignment,
                 is_asset: object.is_asset,
+                may_change: object.may_change,
                 sharing: object.sharing,
                 ..ir::ObjectData::zeroed(&object.name, object.stride, object.count)
             });

@@ -92,7 +92,9 @@ fn placed_over(needs: &Needs, unit: &Unit, claimed: &Range<usize>, span: Span) -
         let Range { start, end } = placed.addresses;
         let overlaps = start < claimed.end && claimed.start < end;
         let is_meant = !placed.is_code && VIDEO_MEMORY.contains(&start);
-        if !overlaps || is_meant || !VIDEO_MEMORY.contains(&claimed.start) {
+        let is_in_use = VIDEO_MEMORY.contains(&claimed.start)
+            || placed.is_code && unit.name == symbol::KERNAL_TABLES.name();
+        if !overlaps || is_meant || !is_in_use {
             continue;
         }
         let message = format!(

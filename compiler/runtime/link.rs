@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::select::{Line, Resolved, Selection, Selector};
-use super::{Needs, claims, saving};
+use super::{Kept, Needs, claims, saving};
 use crate::abi::catalogue::{Catalogue, Contents, Unit, directive};
-use crate::abi::symbol;
+use crate::abi::{Symbol, symbol};
 use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::source::Diagnostic;
 
 const PAGE: u16 = 256;
 /// The cells below this are the processor's port.
 const FIRST_ZERO_PAGE_CELL: usize = 2;
+const MOST_CELLS_KEPT: usize = 128;
 
 /// Memory that a unit keeps for itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,8 +31,11 @@ pub struct Runtime {
     /// The cells left for the program, in rising order.
     pub free_zero_page: Vec<u8>,
     pub named_addresses: BTreeSet<u16>,
+    pub kept: Vec<Kept>,
     /// Whether start-up may run a second time.
     pub restarts: bool,
+    /// Whether written data gets its first values back before that.
+    pub restores_data: bool,
     /// For each handler, the routines that save and restore the working state that it shares.
     pub savers: Vec<Option<[String; 2]>>,
     /// What is wrong with the claims of the program's statements.
@@ -76,6 +80,10 @@ pub fn link(catalogue: &Catalogue, needs: &Needs) -> Result<Runtime, Diagnostic>
     let savers = saving::write(&linker.selector, &selection, &mut linker.sections);
     let conflicts = claims::conflicts(catalogue, needs, &selection, &linker.claims);
     let free_zero_page = linker.allocate_zero_page().map_err(fault)?;
+    let is_linked = |name: Symbol| {
+        let unit = catalogue.find(name.name());
+        unit.is_some_and(|id| selection.contains_key(&id))
+    };
     let mut sections = linker.sections;
     sections.sort_by_key(|section| section.name != "startup");
     sections.insert(0, linker.equates);
@@ -86,7 +94,9 @@ pub fn link(catalogue: &Catalogue, needs: &Needs) -> Result<Runtime, Diagnostic>
         savers: savers.map_err(fault)?,
         conflicts,
         named_addresses: needs.named_addresses.clone(),
-        restarts: needs.roots.contains(&symbol::RESTART_PROGRAM),
+        kept: needs.kept.clone(),
+        restarts: is_linked(symbol::STARTS_AGAIN),
+        restores_data: is_linked(symbol::RESTART_PROGRAM),
     })
 }
 
@@ -111,6 +121,7 @@ impl Linker<'_> {
             }
             Contents::Data(_) => {
                 let mut section = section_for(unit, Kind::Data);
+                section.is_written = unit.guard.is_some();
                 section.line(self.labelled_text(unit, resolved));
                 self.sections.push(section);
             }
@@ -199,7 +210,10 @@ impl Linker<'_> {
             .range(FIRST_ZERO_PAGE_CELL as u16..PAGE);
         // A named cell may well be the low half of a pointer.
         let named = named.flat_map(|&cell| [usize::from(cell), usize::from(cell) + 1]);
-        let named: BTreeSet<usize> = named.collect();
+        let kept = self.selector.needs.kept.iter().map(|it| &it.addresses);
+        // A copy of all memory, say, cannot be given the whole page.
+        let kept = kept.filter(|it| it.len() <= MOST_CELLS_KEPT);
+        let named: BTreeSet<usize> = named.chain(kept.cloned().flatten()).collect();
         let is_claimed = |cell: &usize| {
             self.claims
                 .iter()

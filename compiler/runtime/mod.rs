@@ -8,7 +8,6 @@ mod select;
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::ops::Range;
 
 use crate::abi::{CATALOGUE, Setting, Symbol};
@@ -33,6 +32,16 @@ pub struct Needs {
     /// The first statement that writes to each constant address.
     pub writers: BTreeMap<u16, Span>,
     pub placed: Vec<Placed>,
+    pub kept: Vec<Kept>,
+}
+
+/// Memory that a statement uses as its own.
+#[derive(Clone, Debug)]
+pub struct Kept {
+    pub addresses: Range<usize>,
+    pub span: Span,
+    /// If not, a program that would not fit otherwise may lie over it, with a warning.
+    pub is_required: bool,
 }
 
 /// Bytes that the program has at an address of its own choice.
@@ -58,8 +67,9 @@ impl Needs {
 /// Renames the labels of the user's assembly that the runtime also has, which users cannot know.
 pub fn avoid_own_names(lines: Vec<&mut String>) {
     let labels = lines.iter().filter_map(|line| asm::defined_name(line));
-    let is_taken =
-        |name: &&str| Symbol::named(name).is_some() || ["main", "prepare_memory"].contains(name);
+    let is_taken = |name: &&str| {
+        Symbol::named(name).is_some() || ["main", "prepare_memory", "restore_data"].contains(name)
+    };
     let taken: BTreeSet<String> = labels.filter(is_taken).map(String::from).collect();
     for line in lines {
         *line = asm::rename(line, |name| {

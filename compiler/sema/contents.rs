@@ -88,6 +88,7 @@ impl Contents {
             return Ok(());
         }
         cx.names.preset.insert(array.object);
+        cx.object_mut(array.object).may_change = true;
         if !matches!(self.values, Values::Each(_)) {
             return cx.at_start(|cx| self.write_at_start(cx, array));
         }

@@ -138,6 +138,7 @@ impl<L: Library> Checker<'_, L> {
                 (member, family(member).and_then(|it| sizes.get_mut(&it)))
             {
                 *size = self.program().objects[object].size().max(*size);
+                self.object_mut(object).may_change = true;
             }
         }
         let mut own: BTreeMap<VariableId, ObjectId> = BTreeMap::new();

@@ -39,9 +39,12 @@ impl<L: Library> Checker<'_, L> {
     }
 
     pub fn numbers_in_file(&mut self, path: &str, span: Span) -> Result<Vec<Expr>> {
-        let numbers = table::numbers(&self.read_asset(path, span)?.bytes)
+        let table = table::read(&self.read_asset(path, span)?.bytes)
             .map_err(|why| error(span, format!("`{path}` {why}")))?;
-        let values = numbers.into_iter().map(|number| match number {
+        if let Some(doubt) = table.doubt {
+            self.warn(span, format!("`{path}` {doubt}"));
+        }
+        let values = table.numbers.into_iter().map(|number| match number {
             Number::Whole(whole) => Expr::from(whole),
             Number::Real(real) => float::literal(real),
         });

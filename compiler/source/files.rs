@@ -75,6 +75,24 @@ pub fn find_asset(
     find(files, sources, &names, written, span)
 }
 
+/// Reads a file that an asset names, by the rules for an asset.
+pub fn read_beside(files: &dyn Files, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let read = |path: &Path| {
+        files.read(path, limit).or_else(|error| {
+            // Only what is not found as it is written need be listed.
+            let folder = path
+                .ancestors()
+                .skip(1)
+                .find(|it| !list(files, it).is_empty());
+            let respelt = folder.and_then(|it| match_case(files, it, path.strip_prefix(it).ok()?));
+            respelt.map_or(Err(error), |path| files.read(&path, limit))
+        })
+    };
+    let plain = normalise(path);
+    let name = plain.file_name().unwrap_or_default();
+    read(&plain.with_file_name(TARGET_FOLDER).join(name)).or_else(|_| read(&plain))
+}
+
 /// Reads the source file that is named at `span`.
 pub fn find_include(
     files: &dyn Files,

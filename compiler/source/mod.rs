@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 use codespan_reporting::files::Error as LookupError;
 
+pub use decode::decode;
 pub(crate) use diagnostic::closest;
 pub use diagnostic::{Diagnostic, Severity};
-pub use files::{Files, MemoryFiles, normalise};
+pub use files::{Files, MemoryFiles, normalise, read_beside};
 pub(crate) use files::{find_asset, find_include};
 pub(crate) use observer::Observer;
 
@@ -83,7 +84,7 @@ impl SourceMap {
     /// Adds a file as it was saved, in any encoding and with any line endings.
     #[doc(hidden)]
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: &[u8]) -> FileId {
-        let text = decode::decode(bytes);
+        let text = decode(bytes);
         let line_starts = codespan_reporting::files::line_starts(&text).collect();
         self.files.push(SourceFile {
             path: path.into(),

@@ -1,5 +1,6 @@
 //! Unit tests that need several layers.
 
+mod forms;
 mod fuzz;
 mod interpreter;
 mod ir_reader;

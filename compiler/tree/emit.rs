@@ -174,6 +174,17 @@ pub trait Emit: Sized {
     }
 
     /// Links a part of the runtime that no code names, such as a flag or a claim on memory.
+    /// Has the compiler keep out of some memory, as far as it can tell where that is.
+    fn leave_free(&mut self, address: &Expr, size: Option<&Expr>) {
+        let (address, size, span) = (address.clone(), size.cloned(), self.span());
+        let block = super::Block {
+            address,
+            size,
+            span,
+        };
+        self.program_mut().blocks.push(block);
+    }
+
     fn require(&mut self, unit: impl Into<abi::Symbol>) {
         let span = self.span();
         self.program_mut()

@@ -61,6 +61,8 @@ pub struct Program {
     /// Numbers for the runtime's conditional assembly.
     pub settings: BTreeMap<Setting, i32>,
     pub placed: Vec<Placed>,
+    pub loads: Vec<Load>,
+    pub blocks: Vec<Block>,
     pub disks: Vec<crate::assets::disk::Disk>,
     pub counted_loops: Vec<CountedLoop>,
     pub screens: Screens,
@@ -107,6 +109,30 @@ pub struct Placed {
     pub span: Span,
 }
 
+impl Placed {
+    pub fn addresses(&self) -> std::ops::Range<usize> {
+        self.address.into()..usize::from(self.address) + self.bytes.len()
+    }
+}
+
+/// A LOAD to an address, which copies a file there.
+#[derive(Clone, Copy, Debug)]
+pub struct Load {
+    pub file: ObjectId,
+    pub address: u16,
+    /// Holds the code that copies.
+    pub gap: LaterId,
+    pub span: Span,
+}
+
+/// Memory that a statement names by its address, and by its size if it has one.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub address: Expr,
+    pub size: Option<Expr>,
+    pub span: Span,
+}
+
 /// A static scalar that starts at zero.
 #[derive(Clone, Debug)]
 pub struct Variable {
@@ -130,6 +156,8 @@ pub struct Object {
     /// A power of two, or 0 for none.
     pub alignment: u16,
     pub is_asset: bool,
+    /// Whether the program may write to its contents by their address.
+    pub may_change: bool,
     pub sharing: abi::Sharing,
 }
 

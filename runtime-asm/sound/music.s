@@ -1,11 +1,10 @@
-; Music in the background, at 50 steps a second on every machine. A tune's first byte says whether
+; Music in the background, at the same pace on every machine. A tune's first byte says whether
 ; it is a score, as `midi.rs` describes it, or the player of a SID file, as `sid.rs` does.
 
 ;;; zeropage music_cursor 2 unguarded
 ;;; variable music_tune 2 unguarded
 ;;; variable music_loops 1 unguarded
 ;;; variable music_delay 1 unguarded
-;;; variable music_phase 1 unguarded
 
 ;;; variable music_state 1 lasting
 ; Bit 7 is set while there is a tune, and bit 6 while it is paused.
@@ -20,6 +19,9 @@
     sty music_loops
     lda #15
     sta SID_VOLUME
+;;; if linked(sid_start)
+    jsr sid_stop
+;;; endif
     jsr music_rewind
     plp
     rts
@@ -56,18 +58,14 @@
     rts
 
 ;;; flag music_clock
-;;; hook frame 40
+;;; hook fiftieth 40
     bit music_state
     bpl @idle
     bvs @idle
-    lda is_ntsc
-    beq @step
-    dec music_phase
-    bpl @step
-    lda #5                          ; NTSC leaves out every sixth tick
-    sta music_phase
+;;; if linked(sid_timer)
+    lda sid_period+1
     bne @idle
-@step:
+;;; endif
     jsr music_advance
 @idle:
 
@@ -122,9 +120,11 @@
     lda voice_control,x
     lsr
     bcs @timed
-    jsr voice_release
     tya
-    beq @timed
+    bne @struck
+    jsr voice_release
+    jmp @timed
+@struck:
     jsr note_pitch
     sta SID_PITCH,x
     tya
@@ -147,6 +147,9 @@
 ;;; routine music_stop
     lda #0
     sta music_state
+;;; if linked(sid_start)
+    jsr sid_stop
+;;; endif
 ;;; falls into music_hush
 
 ;;; routine music_hush
@@ -181,7 +184,7 @@
     rts
 
 ;;; routine music_seek
-; Runs through this many steps from the start of the tune, at once.
+; Runs through this many fiftieths of a second from the start of the tune, at once.
 ;;; in: r0 r1
     lda music_tune+1
     beq @done
@@ -198,6 +201,23 @@
     dec r1
 @more:
     dec r0
+;;; if linked(sid_timer)
+    lda sid_period+1
+    beq @once
+    lda sid_seek_phase
+    clc
+    adc sid_header+SID_RATE
+@several:
+    sta sid_seek_phase
+    cmp #16
+    bcc @step
+    jsr music_advance
+    lda sid_seek_phase
+    sec
+    sbc #16
+    bcs @several
+@once:
+;;; endif
     jsr music_advance
     bit music_state
     bmi @step
@@ -209,21 +229,97 @@
 ;;; variable music_is_sid 1 unguarded
 ;;; setting SID_CELLS 1
 
-;;; buffer sid_header 6+SID_CELLS unguarded
-; Where it starts and plays, the song, and how many and which cells of zero page it uses.
+;;; equates
+SID_FILTER = SID+21
+; The offsets in a tune's header, after where it starts and where it plays.
+SID_SONG = 4
+SID_PERIODS = 5                     ; the cycles a step on PAL and on NTSC; 0 for 50 steps a second
+SID_RATE = 9                        ; the steps in 16 fiftieths
+SID_CELL_COUNT = 10                 ; then which cells of zero page it uses
+
+;;; buffer sid_header SID_HEADER_SIZE+SID_CELLS unguarded
+;;; setting SID_HEADER_SIZE 11
+;;; variable sid_period 2 unguarded
+;;; variable sid_seek_phase 1 unguarded
+
+;;; routine sid_timer
+; Timer B of CIA 1 calls this, for a tune that has a pace of its own.
+    bit music_state
+    bpl @idle
+    bvs @idle
+    cld
+    jmp sid_play
+@idle:
+    rts
+
+;;; routine sid_timer_start
+;;; clobbers: A
+    lda sid_period
+    sta CIA1_TIMER_B
+    lda sid_period+1
+    sta CIA1_TIMER_B+1
+    beq @control
+    lda #$82
+    sta CIA1_INTERRUPTS
+    lda #$11                        ; reload and run
+@control:
+    sta CIA1_CONTROL_B
+    rts
+
+;;; routine sid_stop
+; Takes the voices out of the tune's filter, which would silence later sounds.
+    lda music_is_sid
+    beq @done
+    lda #0
+    sta music_is_sid
+    sta SID_FILTER
+    sta SID_FILTER+1
+    sta SID_FILTER+2
+;;; if linked(sid_timer)
+    sta sid_period+1
+    sta CIA1_CONTROL_B
+;;; endif
+    ldx #0
+@voice:
+    lda voice_control,x
+    lsr
+    bcs @next
+    lda #0
+    sta SID_SUSTAIN_RELEASE,x
+    sta SID_PULSE,x
+@next:
+    jsr next_voice
+    bcc @voice
+    lda #15
+    sta SID_VOLUME
+@done:
+    rts
 
 ;;; variable sid_cells SID_CELLS unguarded
 ; The player's zero page while the program runs, and the program's while the player does.
 
 ;;; routine sid_start
 ;;; unguarded
-    ldy #6+SID_CELLS-1
+    ldy #SID_HEADER_SIZE+SID_CELLS-1
 @copy:
     lda (music_cursor),y
     sta sid_header,y
     dey
     bpl @copy
+;;; if linked(sid_timer)
+    lda is_ntsc
+    asl
+    tay
+    lda sid_header+SID_PERIODS,y
+    sta sid_period
+    lda sid_header+SID_PERIODS+1,y
+    sta sid_period+1
+    jsr sid_timer_start
+;;; endif
     ldx #0
+    stx voice_due
+    stx voice_due+VOICE_SIZE
+    stx voice_due+2*VOICE_SIZE
     beq sid_call
 sid_play:
     ldx #2
@@ -233,16 +329,17 @@ sid_call:
     lda sid_header+1,x
     sta @call+2
     jsr @swap
-    lda sid_header+4
+    lda sid_header+SID_SONG
 @call:
     jsr 0
     lda #BANKS_IO
     sta CPU_PORT
+    cld
 @swap:
-    ldy sid_header+5
+    ldy sid_header+SID_CELL_COUNT
     beq @swapped
 @cell:
-    ldx sid_header+5,y
+    ldx sid_header+SID_CELL_COUNT,y
     lda 0,x
     pha
     lda sid_cells-1,y

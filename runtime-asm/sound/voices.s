@@ -13,27 +13,60 @@ UNTIMED = $FF
 voice_time = voice_states           ; the milliseconds left; the high byte may be UNTIMED
 voice_control = voice_states+2      ; bit 0 is set while the program, not music, has the voice
 voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have chosen
+voice_level = voice_envelopes       ; what the sustain and release register holds
+voice_floor = voice_envelopes+1     ; what that falls to; 0 once the note is released
+voice_pace = voice_envelopes+2      ; the fiftieths between two steps down
+voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for never
 
 ;;; data voice_states 21 lasting
 ; Seven bytes a voice like the chip's registers, so that one index serves both.
-    .byte 0, UNTIMED, 0, $40, $09, $A3, 8
-    .byte 0, UNTIMED, 0, $40, $09, $A3, 8
-    .byte 0, UNTIMED, 0, $40, $09, $A3, 8
+    .byte 0, UNTIMED, 0, $40, $00, $A3, $18
+    .byte 0, UNTIMED, 0, $40, $00, $A3, $18
+    .byte 0, UNTIMED, 0, $40, $00, $A3, $18
 ;;; hook startup
     lda #15
     sta SID_VOLUME
 
+;;; variable voice_envelopes 18 lasting
+; The chip starts a note 33 ms late unless its envelope is at the fastest rate. So an instrument's
+; decay is made of steps of the sustain level, and a release that is over gives way to that rate.
+;;; hook fiftieth 20
+    ldx #0
+@voice:
+    lda voice_due,x
+    beq @next
+    dec voice_due,x
+    bne @next
+    lda voice_floor,x
+    beq @step
+    lda voice_level,x
+    cmp voice_floor,x
+    beq @next
+    sbc #$10
+    ldy voice_pace,x
+    pha
+    tya
+    sta voice_due,x
+    pla
+@step:
+    sta voice_level,x
+    sta SID_SUSTAIN_RELEASE,x
+@next:
+    jsr next_voice
+    bcc @voice
+
 ;;; data sound_patches
-; Waveform, attack and decay, sustain and release, and pulse width. `Patch` lists them in this order.
+; Waveform, attack and decay, sustain and release, and pulse width, whose top four bits are the pace
+; of a decay in steps. `Patch` lists them in this order.
     .byte $10, $0A, $09, 0          ; bell
     .byte $80, $1B, $09, 0          ; explosion
     .byte $80, $06, $06, 0          ; shot
 ;;; if linked(sound_instrument) || linked(music_step)
     .byte $80, $04, $04, 0          ; drum
-    .byte $40, $0A, $45, 6          ; piano
+    .byte $40, $00, $45, $26        ; piano
     .byte $40, $00, $B2, 8          ; organ
-    .byte $20, $09, $25, 0          ; plucked
-    .byte $40, $09, $83, 5          ; bass
+    .byte $20, $00, $25, $10        ; plucked
+    .byte $40, $00, $83, $15        ; bass
     .byte $20, $68, $97, 0          ; strings
     .byte $10, $78, $C8, 0          ; choir
     .byte $20, $38, $94, 0          ; brass
@@ -198,34 +231,34 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
 @timed:
     tya
     sta voice_time+1,x
-    bit r4
-    bvs @glide
-    jsr voice_release
-@glide:
     lda r4
-    bpl @patch
-    txa
-    clc
-    adc #voice_patch-voice_states
-    tay
-    lda voice_states+1,y
-    sta SID_ATTACK_DECAY,x
-    lda voice_states+2,y
-    sta SID_SUSTAIN_RELEASE,x
-    lda voice_states+3,y
-    sta SID_PULSE+1,x
-    lda voice_states,y
-    ora #1
-    sta SID_CONTROL,x
 ;;; if linked(sound_patches)
-    bne @started
-@patch:
+    bmi @own
     tay
     jsr voice_strike
-@started:
-;;; else
-@patch:
+    jmp @started
+@own:
 ;;; endif
+    asl
+    bpl @strike
+    lda voice_control,x
+    lsr
+    bcs @glide
+@strike:
+    lda voice_patch+1,x
+    sta voice_next+1
+    lda voice_patch+2,x
+    sta voice_next+2
+    lda voice_patch+3,x
+    sta voice_next+3
+    lda voice_patch,x
+    jsr voice_attack
+    jmp @started
+@glide:
+    lda voice_patch,x
+    ora #1
+    sta SID_CONTROL,x
+@started:
     sta voice_control,x
 @next:
     jsr next_voice
@@ -233,28 +266,85 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
     plp
     rts
 
+;;; variable voice_next 4 unguarded
+; The patch that is about to start; interrupts are held meanwhile.
+
 ;;; routine voice_strike
 ; Starts the patch at offset Y on the voice at offset X, and gives its control byte.
-;;; clobbers: A
+;;; clobbers: A Y
     lda sound_patches+1,y
-    sta SID_ATTACK_DECAY,x
+    sta voice_next+1
     lda sound_patches+2,y
-    sta SID_SUSTAIN_RELEASE,x
+    sta voice_next+2
     lda sound_patches+3,y
-    sta SID_PULSE+1,x
+    sta voice_next+3
     lda sound_patches,y
+;;; falls into voice_attack
+
+;;; routine voice_attack
+; Starts `voice_next` with the waveform in A on the voice at offset X, and gives its control byte.
+;;; clobbers: A Y
     ora #1
+    pha
+    lda #$F0
+    sta SID_SUSTAIN_RELEASE,x       ; the fastest release, for the moment that the gate is shut
+    lda voice_control,x
+    and #$FE
     sta SID_CONTROL,x
+    lda voice_next+1
+    sta SID_ATTACK_DECAY,x
+    lda voice_next+3
+    sta SID_PULSE+1,x
+    lsr
+    lsr
+    lsr
+    lsr
+    sta voice_pace,x
+    sta voice_due,x
+    tay
+    lda voice_next+2
+    sta voice_floor,x
+    cpy #0
+    beq @level
+    ora #$F0
+@level:
+    sta voice_level,x
+    tay
+    pla
+    sta SID_CONTROL,x
+    pha
+    tya
+    sta SID_SUSTAIN_RELEASE,x
+    pla
     rts
 
 ;;; routine voice_release
 ; Lets the note of the voice at offset X die away.
 ;;; clobbers: A
+    php
+    sei
     lda voice_control,x
     and #$FE
     sta voice_control,x
     sta SID_CONTROL,x
+    lda voice_floor,x
+    beq @done
+    tya
+    pha
+    lda voice_level,x
+    and #15
+    tay
+    lda @fiftieths,y
+    sta voice_due,x
+    lda #0
+    sta voice_floor,x
+    pla
+    tay
+@done:
+    plp
     rts
+@fiftieths:                         ; how long each release lasts; the last three are too long to count
+    .byte 2, 3, 4, 5, 7, 10, 12, 14, 17, 39, 77, 122, 152, 0, 0, 0
 
 ;;; routine next_voice
 ; Moves X on to the next voice, and sets the carry after the last.
@@ -266,17 +356,8 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
     cpx #3*VOICE_SIZE
     rts
 
-;;; data tick_milliseconds
-    .byte 20
-;;; hook startup
-    lda is_ntsc
-    beq @pal
-    lda #17
-    sta tick_milliseconds
-@pal:
-
 ;;; flag sound_timers
-;;; hook frame 30
+;;; hook fiftieth 30
     ldx #0
 @voice:
     ldy voice_time+1,x
@@ -284,7 +365,7 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
     beq @next
     lda voice_time,x
     sec
-    sbc tick_milliseconds
+    sbc #20
     sta voice_time,x
     bcs @next
     dec voice_time+1,x
@@ -307,21 +388,37 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
     jsr sound_effect
     jmp sound_wait
 
+;;; variable sound_remainder 1 unguarded
+; The milliseconds, under 20, that earlier notes have not waited for.
+
 ;;; routine sound_wait
-; Waits for the whole ticks in the length in r2 r3. The note lasts one more, so the next one joins it.
+; Waits for the whole fiftieths in a length. The note lasts one more, so the next one joins it.
+;;; in: r2 r3
 ;;; uses ticks
-    lda r2
     ldx r3
-@tick:
+    lda r2
+    ora r3
+    beq @done
+    lda r2
+    clc
+    adc sound_remainder
+    bcc @fiftieth
+    inx
+    bne @fiftieth
+    dex
+@fiftieth:
     sec
-    sbc tick_milliseconds
+    sbc #20
     bcs @wait
     dex
     cpx #$FF
-    beq @done
+    beq @waited
 @wait:
-    jsr wait_tick
-    jmp @tick
+    jsr wait_fiftieth
+    jmp @fiftieth
+@waited:
+    adc #20-1                       ; the carry is set
+    sta sound_remainder
 @done:
     rts
 
@@ -377,6 +474,12 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
     lda r1
     sta voice_patch+2,x
     sta SID_SUSTAIN_RELEASE,x
+    sta voice_level,x
+    lda voice_patch+3,x
+    and #$0F
+    sta voice_patch+3,x
+    lda #0
+    sta voice_due,x
 @next:
     jsr next_voice
     bcc @voice
@@ -412,8 +515,11 @@ voice_patch = voice_states+3        ; what INSTRUMENT, ENVELOPE and WAVE have ch
     lda r0
     sta SID_PULSE,x
     lda r1
-    sta voice_patch+3,x
     sta SID_PULSE+1,x
+    eor voice_patch+3,x
+    and #$0F
+    eor voice_patch+3,x
+    sta voice_patch+3,x
 @next:
     jsr next_voice
     bcc @voice

@@ -62,11 +62,9 @@
 @done:
     rts
 
-;;; setting OVERWRITING_LENGTHENS 1
-; A variable with fewer characters than are written is first padded with spaces to that many.
-
 ;;; routine string_overwrite
 ; Writes at most r14 characters of a string over those of the variable at r4 r5, from offset r13.
+; A variable with fewer characters than are written is first padded with spaces to that many.
 ; The string must be a temporary, or outside the pool.
 ;;; in: r4 r5, r13, r14, A X, Y
     sta r10
@@ -79,7 +77,6 @@
     sta r15
     ldx r5
     stx r12
-;;; if OVERWRITING_LENGTHENS
     jsr string_block
     ldy #2
     lda (r4),y
@@ -104,7 +101,6 @@
 @long_enough:
     lda r15
     ldx r12
-;;; endif
     jsr string_own
     lda r15
     sta r4

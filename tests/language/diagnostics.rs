@@ -90,3 +90,18 @@ fn one_cause_gives_one_warning() {
         );
     }
 }
+
+#[test]
+fn recursion_is_warned_of_only_if_it_needs_variables_of_its_own() {
+    let warns = |body| {
+        let source =
+            format!("PROCEDURE f[n]\nIF n < 2 THEN RETURN n\n{body}\nEND PROC\nPRINT f[PEEK(2)]");
+        crate::support::compile(&source)
+            .warnings
+            .matches("call of itself")
+            .count()
+    };
+    assert_eq!(warns("RETURN f[n - 1] + f[n - 2]"), 1);
+    assert_eq!(warns("k = n * 2: r = f[n - 1]: RETURN r + k"), 1);
+    assert_eq!(warns("IF n > 9 THEN RETURN f[n - 1] + 1\nRETURN n"), 0);
+}

@@ -1,6 +1,7 @@
 use ugb64::MemoryFiles;
+use ugb64::internal::emulator::{Machine, Setup};
 
-use super::{from_a4, listen};
+use super::{STANDARDS, from_a4, listen};
 use crate::support::{DEFAULT_LEVEL, Program, compile_with, try_compile};
 
 /// One track in which 100 ticks are half a second.
@@ -106,7 +107,7 @@ fn bad_tunes_are_refused_at_their_line() {
         (midi(&[]), "no notes"),
         (endless, "too long"),
         (sid_file(0x1003)[..40].to_vec(), "damaged"),
-        (sid_file(0), "interrupt of its own"),
+        (sid_file(0), "an interrupt of its own"),
         (sid_file(0x2000), "player is damaged"),
     ] {
         let files = MemoryFiles::default().with("tune", file);
@@ -115,4 +116,106 @@ fn bad_tunes_are_refused_at_their_line() {
             .unwrap();
         assert!(said.contains(why) && said.contains("main.bas:2"), "{said}");
     }
+}
+
+/// A player at $1000 that runs `start` as it starts, and counts its steps in the pitch of voice 1.
+fn paced_file(speed: u8, flags: u8, start: &[u8]) -> Vec<u8> {
+    let mut file = sid_file(0x1000)[..0x7C].to_vec();
+    (file[11], file[0x15], file[0x77]) = (4, speed, flags);
+    file.extend([0x8D, 0, 0xD4, 0x60]);
+    file.extend([start, &[0x60]].concat());
+    file
+}
+
+fn store(address: u16, value: u8) -> Vec<u8> {
+    [&[0xA9, value, 0x8D], &address.to_le_bytes()[..]].concat()
+}
+
+#[test]
+fn a_sid_tune_keeps_its_own_pace_and_the_program_its_clock() {
+    let timer = |period: u16| {
+        [
+            store(0xDC04, period as u8),
+            store(0xDC05, (period >> 8) as u8),
+        ]
+        .concat()
+    };
+    let takes_all = [
+        store(0xDC0D, 0x7F),
+        store(0xD01A, 1),
+        store(0xD011, 0),
+        vec![0x58],
+    ]
+    .concat();
+    // Its handler, at $1000 as well, is named only in the KERNAL's vector.
+    let mut own_interrupt = paced_file(
+        0,
+        0,
+        &[&takes_all[..], &store(0x0314, 0), &store(0x0315, 0x10)].concat(),
+    );
+    own_interrupt[12] = 0;
+    for (file, rate) in [
+        (paced_file(0, 0, &[]), 50.0),
+        (paced_file(0, 0, &timer(5000)), 50.0),
+        (paced_file(0, 0, &takes_all), 50.0),
+        (paced_file(0, 8, &[]), 59.8),
+        (paced_file(1, 0, &[]), 60.0),
+        (paced_file(1, 0, &timer(9827)), 100.25),
+        (own_interrupt, 50.0),
+    ] {
+        let program = playing(
+            file,
+            "CLS: MUSIC tune: WAIT VBL: TIMER = 0: FOR i = 1 TO 99: WAIT VBL: NEXT: PRINT TIMER",
+        );
+        for (standard, clock) in STANDARDS {
+            let mut c64 = Machine::with_setup(
+                &program.prg,
+                Setup {
+                    standard,
+                    ..Setup::default()
+                },
+            )
+            .unwrap();
+            c64.run_frames(400).unwrap();
+            let steps = Vec::from_iter(
+                c64.sid_writes()
+                    .iter()
+                    .filter(|it| it.register == 0)
+                    .map(|it| it.cycle),
+            );
+            let found =
+                (steps.len() - 1) as f64 * clock / (steps[steps.len() - 1] - steps[0]) as f64;
+            assert!(
+                (found / rate - 1.0).abs() < 0.006,
+                "{found} for {rate} on {standard:?}"
+            );
+            assert_eq!(c64.text(), "99");
+        }
+    }
+}
+
+#[test]
+fn music_stop_takes_the_voices_out_of_the_filter() {
+    let file = paced_file(0, 0, &[store(0xD417, 7), store(0xD418, 0x90)].concat());
+    let c64 = playing(file, "MUSIC tune: WAIT 5 TICKS: MUSIC STOP").run(20, "");
+    let last = |register| {
+        c64.sid_writes()
+            .iter()
+            .rfind(|it| it.register == register)
+            .unwrap()
+            .value
+    };
+    assert_eq!([23, 24].map(last), [0, 15]);
+}
+
+#[test]
+fn a_sid_tune_may_lie_over_the_start_and_work_far_from_itself() {
+    let mut file = paced_file(0, 0, &store(0xC000, 0xFF));
+    (file[8], file[10], file[12]) = (8, 8, 8);
+    let c64 = playing(
+        file,
+        "DIM a(300) AS BYTE: CLS: MUSIC tune: PRINT SUM(a) + a(PEEK(2))",
+    )
+    .run(20, "");
+    assert_eq!((&c64.text()[..], c64.peek(0xC000)), ("0", 0xFF));
 }

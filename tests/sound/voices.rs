@@ -91,3 +91,20 @@ fn a_voice_keeps_its_settings_across_an_effect() {
 fn a_melody_has_no_duration() {
     assert!(errors("PLAY \"CDE\", 100").contains("a melody takes no duration"));
 }
+
+/// The chip's envelope counter must go all the way round if its rate is raised.
+#[test]
+fn every_note_finds_the_envelope_at_its_fastest_rate() {
+    let source = "FOR kind = 1 TO 33 STEP 16: INSTRUMENT kind ON 1
+        PLAY 50 ON 1: WAIT 100 MS: PLAY 52, 60 ON 1: WAIT 400 MS\nNEXT";
+    let c64 = compile(source).run(150, "");
+    let (mut registers, mut notes) = ([0; 32], 0);
+    for write in c64.sid_writes() {
+        if write.register == 4 && write.value & 1 > registers[4] & 1 {
+            assert_eq!((registers[5], registers[6] & 15), (0, 0));
+            notes += 1;
+        }
+        registers[usize::from(write.register)] = write.value;
+    }
+    assert_eq!((notes, registers[6]), (6, 0));
+}

@@ -24,6 +24,8 @@ pub struct Element {
     /// The layers of a map's groups are among the map's own.
     pub children: Vec<Element>,
     pub text: String,
+    /// Whether it, or a group that it is in, is not shown.
+    pub is_hidden: bool,
 }
 
 impl Element {
@@ -34,20 +36,22 @@ impl Element {
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_dangling_amp = true;
         let mut open: Vec<Self> = Vec::new();
+        let mut groups: Vec<bool> = Vec::new();
         loop {
             match (reader.read_event().map_err(damaged)?, open.last_mut()) {
                 (Event::Start(tag), None) if tag.local_name().as_ref() != root => {
                     return Err(format!("it is not a {root} of Tiled"));
                 }
-                (Event::Start(tag), None) => open.push(Self::new(&tag)?),
+                (Event::Start(tag), None) => open.push(Self::new(&tag, &groups)?),
                 (Event::Start(tag), Some(parent)) => {
                     match (parent.name.as_str(), tag.local_name().as_ref()) {
-                        ("map", "group") => {}
-                        pair if KEPT.contains(&pair) => open.push(Self::new(&tag)?),
+                        ("map", "group") => groups.push(Self::new(&tag, &groups)?.is_hidden),
+                        pair if KEPT.contains(&pair) => open.push(Self::new(&tag, &groups)?),
                         _ => drop(reader.read_to_end(tag.name()).map_err(damaged)?),
                     }
                 }
-                (Event::End(tag), _) if tag.local_name().as_ref() != "group" => {
+                (Event::End(tag), _) if tag.local_name().as_ref() == "group" => drop(groups.pop()),
+                (Event::End(_), _) => {
                     let closed = open.pop().unwrap_or_default();
                     match open.last_mut() {
                         Some(parent) => parent.children.push(closed),
@@ -67,18 +71,23 @@ impl Element {
         }
     }
 
-    fn new(tag: &BytesStart) -> Result<Self, String> {
+    fn new(tag: &BytesStart, groups: &[bool]) -> Result<Self, String> {
         let mut attributes = Vec::new();
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(damaged)?;
             let value = unescape(&attribute.value).map_err(damaged)?;
             attributes.push((attribute.key.local_name().as_ref().into(), value.into()));
         }
-        Ok(Self {
+        let mut element = Self {
             name: tag.local_name().as_ref().into(),
             attributes,
             ..Self::default()
-        })
+        };
+        let is_off = ["visible", "opacity"]
+            .iter()
+            .any(|it| element.get(it) == Some("0"));
+        element.is_hidden = is_off || groups.last() == Some(&true);
+        Ok(element)
     }
 
     pub fn all(&self, name: &str) -> impl Iterator<Item = &Self> {

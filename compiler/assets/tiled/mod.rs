@@ -8,11 +8,10 @@ mod tests;
 use std::fmt::Display;
 use std::num::NonZeroU8;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::palette;
 use super::picture::Picture;
-use crate::source::{Files, normalise};
+use crate::source::{Files, read_beside};
 use element::Element;
 
 /// The number of a cell without a tile, and so one more than the highest number of a tile.
@@ -23,8 +22,8 @@ const MAX_SIDE: usize = 255;
 const MAX_CELLS: usize = 30_000;
 const MAX_TILES: usize = 4096;
 const MAX_TILESETS: usize = 1024;
-/// The bits of a cell that flip its tile across, down and diagonally.
-const FLIPS: u32 = 0xE000_0000;
+/// The bits of a cell that flip or turn its tile.
+const FLIPS: u32 = 0xF000_0000;
 
 pub struct Tile {
     pub picture: Picture,
@@ -37,6 +36,8 @@ pub struct Map {
     pub height: usize,
     /// Layer after layer and row after row.
     pub cells: Vec<u8>,
+    /// The numbers of the layers that are not hidden.
+    pub shown: Vec<usize>,
     /// Those of all its tilesets, in order.
     pub tiles: Vec<Tile>,
     pub has_turned_tiles: bool,
@@ -55,9 +56,15 @@ pub fn map(files: &dyn Files, path: &Path) -> Result<Map, String> {
         width: root.required::<u16>("width")?.into(),
         height: root.required::<u16>("height")?.into(),
         cells: Vec::new(),
+        shown: Vec::new(),
         tiles: Vec::new(),
         has_turned_tiles: false,
     };
+    if let Some(other) = root.get("orientation").filter(|it| *it != "orthogonal") {
+        return Err(format!(
+            "its orientation is {other}, and only orthogonal maps can be drawn"
+        ));
+    }
     if root.get("infinite") == Some("1") || map.width.max(map.height) > MAX_SIDE {
         return Err(format!("a map may be up to {MAX_SIDE} tiles wide and high"));
     }
@@ -67,11 +74,13 @@ pub fn map(files: &dyn Files, path: &Path) -> Result<Map, String> {
     let (size, mut sets) = (tile_size(&root)?, Vec::new());
     for child in &root.children {
         if child.name == "layer" {
+            let number = map.cells.len() / (map.width * map.height).max(1);
+            map.shown.extend((!child.is_hidden).then_some(number));
             map.add_layer(child, &sets, &mut reader.budget)?;
             continue;
         }
         let source = child.get("source").filter(|_| child.children.is_empty());
-        let source = source.map(|source| path.with_file_name("").join(source));
+        let source = source.map(|source| beside(path, source));
         let external = source.as_ref().map(|path| reader.root(path, "tileset"));
         let external = external.transpose()?;
         let set = external.as_ref().unwrap_or(child);
@@ -152,12 +161,8 @@ impl<'a> Reader<'a> {
         Self { files, budget }
     }
 
-    /// As for any asset, a copy in a `c64` folder beside it takes its place.
     fn bytes(&self, path: &Path) -> std::io::Result<Vec<u8>> {
-        let plain = normalise(path);
-        let name = plain.file_name().unwrap_or_default();
-        let read = |path: &Path| self.files.read(path, MAX_FILE_BYTES);
-        read(&plain.with_file_name("c64").join(name)).or_else(|_| read(&plain))
+        read_beside(self.files, path, MAX_FILE_BYTES)
     }
 
     fn root(&mut self, path: &Path, name: &str) -> Result<Element, String> {
@@ -169,20 +174,22 @@ impl<'a> Reader<'a> {
 
     /// The picture of an `image` element in the file at `path`.
     fn picture(&mut self, image: &Element, path: &Path) -> Result<Picture, String> {
-        let source = (path.with_file_name("")).join(image.required::<String>("source")?);
+        let source = beside(path, &image.required::<String>("source")?);
         let name = source.display();
         let bytes =
             (self.bytes(&source)).map_err(|_| format!("its picture {name} cannot be read"))?;
-        let picture =
-            Picture::decode(&bytes).map_err(|why| format!("of its picture {name}, {why}"))?;
+        let clear = image.get("trans").map(|clear| {
+            let [_, rgb @ ..] = u32::from_str_radix(clear.trim_start_matches('#'), 16)
+                .ok()?
+                .to_be_bytes();
+            Some(rgb)
+        });
+        let clear =
+            clear.map(|rgb| rgb.ok_or_else(|| damaged("its transparent colour is not a colour")));
+        let picture = Picture::decode_with_clear(&bytes, clear.transpose()?)
+            .map_err(|why| format!("of its picture {name}, {why}"))?;
         self.budget.spend(bytes.len() + picture.pixels().len())?;
-        let Some(clear) = image.get("trans") else {
-            return Ok(picture);
-        };
-        let [_, rgb @ ..] = u32::from_str_radix(clear.trim_start_matches('#'), 16)
-            .map_err(|_| damaged("its transparent colour is not a colour"))?
-            .to_be_bytes();
-        Ok(picture.recoloured(Some(palette::nearest(rgb)), None))
+        Ok(picture)
     }
 
     /// The tiles of a `tileset` element in the file at `path`.
@@ -193,14 +200,16 @@ impl<'a> Reader<'a> {
         let picture = self.picture(image, path)?;
         let margin = usize::from(set.optional::<u8>("margin")?.unwrap_or(0));
         let spacing = usize::from(set.optional::<u8>("spacing")?.unwrap_or(0));
-        let columns: usize = match set.optional("columns")? {
-            Some(columns) => columns,
-            None => {
-                let across = usize::from(image.required::<u16>("width")?);
-                (across + spacing).saturating_sub(margin) / (width + spacing)
-            }
-        };
-        let count: usize = set.required("tilecount")?;
+        // Tiled wrote neither number before its versions 0.13 and 0.15.
+        let fitting =
+            |size: usize, tile: usize| (size + spacing).saturating_sub(margin) / (tile + spacing);
+        let columns = set
+            .optional("columns")?
+            .unwrap_or(fitting(picture.width(), width));
+        let rows = fitting(picture.height(), height);
+        let count = set
+            .optional("tilecount")?
+            .unwrap_or(columns.saturating_mul(rows));
         if count > MAX_TILES {
             return Err(format!("a tileset may have up to {MAX_TILES} tiles"));
         }
@@ -229,6 +238,10 @@ impl<'a> Reader<'a> {
         }
         Ok(tiles)
     }
+}
+
+fn beside(file: &Path, source: &str) -> PathBuf {
+    file.with_file_name("").join(source.replace('\\', "/"))
 }
 
 fn tile_size(element: &Element) -> Result<(usize, usize), String> {

@@ -25,7 +25,9 @@ const PACKED: [(&str, &str); 5] = [
 
 /// Column `x` of the picture has colour `x`.
 fn files() -> MemoryFiles {
-    let picture = image::RgbImage::from_fn(7, 3, |x, _| image::Rgb(palette::rgb(x as u8)));
+    let picture = image::RgbImage::from_fn(7, 3, |x, _| {
+        image::Rgb(crate::assets::palette::rgb(x as u8))
+    });
     let mut png = Cursor::new(Vec::new());
     picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
     MemoryFiles::default().with("tiles.png", png.into_inner())

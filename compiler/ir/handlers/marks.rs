@@ -17,7 +17,8 @@ use crate::ir::{
 };
 
 /// What a loop may be waiting for, beside memory.
-const POLLED: [RoutineId; 5] = [
+const POLLED: [RoutineId; 6] = [
+    routine::FIFTIETHS_READ.id(),
     routine::CLOCK_READ.id(),
     routine::KEY_READ.id(),
     routine::KEY_STATE.id(),

@@ -122,6 +122,7 @@ pub const FORMS: &[Form] = &[
         "Makes text go to another page of memory, without showing it.",
         |cx, args| {
             let address = cx.arg_as(args, "address", Type::Word)?;
+            cx.leave_free(&address, Some(&Expr::word(1000)));
             write_text_at(cx, address);
             Ok(())
         },

@@ -99,6 +99,7 @@ fn flash(cx: &mut Context, args: &Arguments) -> Result<()> {
         "address",
         Expr::symbol(symbol::VIC_BACKGROUND) + effect.clone(),
     )?;
+    cx.leave_free(&address, Some(&Expr::word(1)));
     cx.call(
         routine::FLASH_START,
         [effect, Expr::byte(steps as i64), address],

@@ -88,8 +88,13 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 fn install(cx: &mut Context, file: &Asset, player: Player) -> Vec<u8> {
     cx.setting_at_least(setting::SID_CELLS, player.cells.len().max(1) as i32);
     cx.require(symbol::SID_START);
+    if player.has_own_pace() {
+        cx.require(routine::SID_TIMER);
+    }
     let header = player.header();
-    storage::place(cx, file.name.clone(), player.address, player.memory, true);
+    for (address, bytes) in player.pieces {
+        storage::place(cx, file.name.clone(), address, bytes, true);
+    }
     header
 }
 

@@ -136,8 +136,9 @@ fn play(cx: &mut Context, args: &Arguments) -> Result<()> {
         [number.read(), duration.clone(), voices],
     );
     cx.when(duration.clone().differs(0), |cx| {
-        time::wait_milliseconds(cx, duration)
-    })
+        time::wait_for_note(cx, duration)
+    });
+    Ok(())
 }
 
 fn effect(cx: &mut Context, args: &Arguments, patch: Patch, note: Expr, usual: u16) -> Result<()> {

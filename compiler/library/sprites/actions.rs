@@ -202,7 +202,7 @@ fn slide(cx: &mut Context, sprite: &Sprite, args: &Arguments) -> Result<()> {
     cx.repeat_until(|cx| {
         let [x, y] = path::position(&route);
         place(cx, sprite, x, y);
-        cx.call(routine::WAIT_UNITS, [ticks, Expr::byte(1)]);
+        cx.call(routine::WAIT_TICKS, [ticks]);
         path::travel(cx, &route, Expr::byte(1), true)
     });
     Ok(())

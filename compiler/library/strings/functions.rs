@@ -101,9 +101,9 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "OPTION {LEFT | MID} {INSERT | REPLACE}",
-        "Chooses whether writing more characters than a string variable has makes it longer.",
+        "Chooses whether, from this line on, writing more characters than a string variable has makes it longer.",
         |cx, args| {
-            cx.setting(setting::OVERWRITING_LENGTHENS, args.has("INSERT").into());
+            cx.state().keeps_length[usize::from(args.has("MID"))] = args.has("REPLACE");
             Ok(())
         },
     ),
@@ -235,6 +235,13 @@ fn overwrite(
     offset: Expr,
     count: Expr,
 ) -> Result<()> {
+    let count = match cx.state().keeps_length[usize::from(args.get("start").is_some())] {
+        true => {
+            let (count, most) = (cx.keep(count), cx.keep(length(target.read())));
+            Expr::choose(count.clone().below(most.clone()), count, most)
+        }
+        false => count,
+    };
     let operands = [target.read(), offset, count, text(cx, args)?];
     cx.keep(operation(StringOp::Overwrite, operands, Type::Byte));
     Ok(())

@@ -201,6 +201,8 @@ pub struct Map {
     width: i64,
     height: i64,
     layers: i64,
+    /// The layers that are not hidden.
+    shown: Vec<usize>,
     cells: ObjectId,
     tileset: Rc<Tileset>,
     /// The tiles that the map uses.
@@ -234,6 +236,7 @@ fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr
         width: map.width as i64,
         height: map.height as i64,
         layers: (map.cells.len() / (map.width * map.height)) as i64,
+        shown: map.shown,
         cells,
         used: map
             .cells
@@ -313,10 +316,16 @@ fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
         .map(|tile| cx.keep(tile));
     map.needs_all
         .set(map.needs_all.get() || padding.is_some() || map.used.is_empty());
-    let layers = if args.get("layer").is_some() {
-        1
-    } else {
-        map.layers
+    let (first_layer, others) = match (args.get("layer"), &map.shown[..]) {
+        (Some(_), _) => (first_layer, Vec::new()),
+        (None, [first, others @ ..]) => (Expr::byte(*first as i64), others.to_vec()),
+        (None, []) => {
+            cx.warn(
+                args.span,
+                "every layer of this map is hidden, so nothing is drawn",
+            );
+            return Ok(());
+        }
     };
     let is_transparent = args.has("TRANSPARENCY");
     // Only at the end is it known which tiles the program needs.
@@ -372,9 +381,9 @@ fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
                 Style::Opaque
             },
         );
-        if layers > 1 {
-            cx.count_up(Expr::byte(layers - 1), |cx, below| {
-                draw_layer(cx, below + 1, None, Style::Transparent)
+        for run in others.chunk_by(|first, second| first + 1 == *second) {
+            cx.count_up(Expr::byte(run.len() as i64), |cx, nth| {
+                draw_layer(cx, nth + run[0] as i64, None, Style::Transparent)
             });
         }
         Ok(())

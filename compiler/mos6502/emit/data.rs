@@ -49,6 +49,7 @@ impl Emitter<'_> {
             if is_blank { Kind::Zeroed } else { Kind::Data },
             owner,
         );
+        section.is_written = !is_blank && (is_variable || data.pinned && data.may_change);
         // Many programs take `DIM a(n)` to have an element n, so there is one.
         let size = data.size()
             + if is_variable && data.count > 1 {

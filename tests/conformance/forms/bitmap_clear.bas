@@ -1,0 +1,16 @@
+' PCLS and BITMAP CLEAR clear the pixels; COLORMAP CLEAR colours every cell and keeps them.
+BITMAP ENABLE (320, 200, 2)
+POKE $A000, 255: POKE $BF3F, 255
+PCLS
+a = PEEK($A000) + PEEK($BF3F)
+POKE $A000, 255: POKE $BF3F, 255
+BITMAP CLEAR
+b = PEEK($A000) + PEEK($BF3F)
+POKE $A000, 99
+COLORMAP CLEAR WITH #2 ON #6
+c = PEEK($8C00): d = PEEK($8FE7): e = PEEK($A000)
+COLORMAP CLEAR
+f = PEEK($8C00)
+TILEMAP ENABLE
+CLS
+PRINT a; " "; b; " "; c; " "; d; " "; e; " "; f

@@ -1,0 +1,9 @@
+' RATE 235 is a DELAY of 20, so a key held for 100 ticks comes at 0, 50 and 80.
+' run: --keys "50:A:100"
+DEFINE KEYBOARD LATENCY 40
+DEFINE KEYBOARD RELEASE 10
+DEFINE INPUT RATE 235
+CLS
+DO
+    PRINT INKEY$;
+LOOP

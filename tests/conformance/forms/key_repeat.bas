@@ -1,0 +1,9 @@
+' A key held for 100 ticks comes at 0, after LATENCY + RELEASE at 50, and every DELAY + RELEASE at 70 and 90.
+' run: --keys "50:A:100"
+DEFINE KEYBOARD LATENCY 40
+DEFINE KEYBOARD DELAY 200 MS
+DEFINE KEYBOARD RELEASE 10
+CLS
+DO
+    PRINT INKEY$;
+LOOP

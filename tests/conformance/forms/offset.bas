@@ -1,0 +1,10 @@
+' OFFSET 2,5 puts the point 3,1 at the pixel 5,6.
+BITMAP ENABLE (320, 200, 2)
+CLS
+INK WHITE
+OFFSET 2, 5
+PLOT 3, 1
+a = PEEK($A001): b = PEEK($A006)
+TILEMAP ENABLE
+CLS
+PRINT a; " "; b

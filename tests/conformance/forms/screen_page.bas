@@ -1,0 +1,11 @@
+' SCREEN PAGE changes between PAGE A (0) and PAGE B (1) at each swap.
+DOUBLE BUFFER ON
+a = SCREEN PAGE
+SCREEN SWAP
+b = SCREEN PAGE
+SCREEN SWAP
+c = SCREEN PAGE
+CLS
+PRINT a + b; " "; a = c
+PRINT PAGE A; " "; PAGE B; " "; PAGE 0; " "; PAGE 1
+SCREEN SWAP

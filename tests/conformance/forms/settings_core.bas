@@ -1,0 +1,15 @@
+' Settings of the stack, of FLOAT and of NUMBER leave calls and arithmetic as they are.
+DEFINE STACK SIZE 128
+DEFINE STACK START $7000
+DEFINE FLOAT PRECISION SINGLE
+DEFINE NUMBER DIGITS 10
+DEFINE PROGRAM NAME "sums"
+DEFINE CHAIN
+CLS
+PROCEDURE twice[n]
+    RETURN n + n
+END PROC
+DIM f AS FLOAT, big AS NUMBER
+f = 2.5
+big = 1234567
+PRINT twice[21]; " "; INT(f * 4.0); " "; big
