@@ -48,8 +48,8 @@
     rts
 
 ;;; equates
-; NTSC has this many fiftieths of a second in 256 ticks.
-NTSC_FIFTIETHS = 214
+; Of 256 ticks on NTSC, this many bring no new fiftieth of a second.
+NTSC_SPARE_TICKS = 42
 
 ;;; variable fiftieth_phase 1 unguarded
 
@@ -60,9 +60,9 @@ NTSC_FIFTIETHS = 214
     beq @due
     lda fiftieth_phase
     clc
-    adc #NTSC_FIFTIETHS
+    adc #NTSC_SPARE_TICKS
     sta fiftieth_phase
-    bcs @due
+    bcc @due
     jmp @done
 @due:
 ;;; hooks fiftieth
@@ -97,10 +97,10 @@ NTSC_FIFTIETHS = 214
     tay
     lda wait_phase
     clc
-    adc #NTSC_FIFTIETHS
+    adc #NTSC_SPARE_TICKS
     sta wait_phase
     tya
-    bcc @tick
+    bcs @tick
 @done:
     rts
 
@@ -210,12 +210,12 @@ NTSC_FIFTIETHS = 214
     sta r0
     lda #0                  ; follows the beam, to notice if it goes round during an interrupt
 @before:
+    sta r1
     bit VIC_CONTROL_1
     bmi @reached
-    cmp VIC_RASTER
-    beq @before
-    bcs @reached
     lda VIC_RASTER
+    cmp r1
+    bcc @reached
     cmp r0
     bcc @before
     beq @before

@@ -46,7 +46,7 @@ fn sprites_and_sound() {
         "s = SPRITE(NEW IMAGE(24, 21)): FOR i = 0 TO 62: POKE $8000 + i, 255: NEXT
         SPRITE s AT 99, 99: SPRITE s ENABLE: PRINT s: PLAY \"C\": PLAY 50 ON 1: WAIT 20 TICKS",
         "t = SPRITE(NEW IMAGE(24, 21)): SPRITE t AT 300, 60: SPRITE t ENABLE: SPRITE s EXPAND VERTICAL
-        SPRITE s MULTICOLOR: INSTRUMENT FLUTE: PLAY \"O2\": POKE $D417, 7: SOUND 99",
+        SPRITE s MULTICOLOR: INSTRUMENT FLUTE ON 7: PLAY \"O2\": POKE $D417, 7: SOUND 99",
     );
 }
 
@@ -66,4 +66,11 @@ fn arrays_large_and_preset() {
         READ d: PRINT SUM(big); \" \"; SUM(start); \" \"; held(PEEK($6000) + 590); raw(0); d\nDATA 1, 2",
         "FILL big WITH 1: start(PEEK($6000) + 2) = 0: FILL held WITH 0: POKE VARPTR(raw), 0",
     );
+}
+
+#[test]
+fn reset_goes_through_the_rom() {
+    let mut c64 = compile_at("RESET", LEVELS[0]).start();
+    let stopped = c64.run_frames(20).unwrap_err().to_string();
+    assert!(stopped.contains("$FCE2"), "{stopped}");
 }

@@ -134,7 +134,10 @@ impl Layout {
 }
 
 fn check_fixed_addresses(memory: &Memory, requests: &[Request]) -> Result<(), Diagnostic> {
-    let mut free = Space::new(&memory.ram());
+    let mut free = Space::new(&[
+        memory.low_ram.start..memory.loadable.end,
+        memory.under_kernal.clone(),
+    ]);
     for request in requests {
         // A file may be moved over the first line, which has run by then.
         let Some(start) = request.fixed_address().filter(|_| !request.is_first_line()) else {

@@ -7,7 +7,7 @@ use crate::ir::Program;
 use crate::ir::interpret::{Event, interpret};
 use crate::opt::{self, Optimisation, PassManager};
 use crate::source::Observer;
-use crate::{MemoryFiles, Options, lower, pipeline};
+use crate::{MemoryFiles, Options, expand, lower, pipeline};
 
 const STEPS: usize = 200_000;
 
@@ -18,7 +18,11 @@ fn lowered(source: &[u8]) -> Option<Program> {
         .diagnostics
         .iter()
         .any(|diagnostic| diagnostic.is_error());
-    is_sound.then(|| lower::lower(&analysed.output.unwrap().program).unwrap())
+    let mut program = analysed.output.filter(|_| is_sound)?.program;
+    for pass in expand::PASSES {
+        (pass.run)(&mut program);
+    }
+    Some(lower::lower(&program).unwrap())
 }
 
 fn optimise(program: Program) -> Program {

@@ -13,7 +13,7 @@ use crate::syntax::{Pattern, SlotKind};
 use crate::{MemoryFiles, Options, pipeline};
 
 const MOST_FAILURES: usize = 1500;
-const MOST_SUCCESSES: usize = 40;
+const MOST_SUCCESSES: usize = 200;
 
 /// A thing of each kind, with what defines it where an operand names it.
 const THINGS: &[(&str, &str)] = &[

@@ -20,7 +20,7 @@ fn modes_set_the_registers() {
         ),
         ("TEXTMAP AT $8800: TILES AT $B000", [0x1B, 0xC8, 0x2D]),
     ] {
-        let c64 = compile(statement).run(3, "");
+        let c64 = compile(statement).run(9, "");
         assert_eq!(
             [c64.peek(0xD011) & 0x7F, c64.peek(0xD016), c64.peek(0xD018)],
             registers,

@@ -95,9 +95,9 @@ fn a_melody_has_no_duration() {
 /// The chip's envelope counter must go all the way round if its rate is raised.
 #[test]
 fn every_note_finds_the_envelope_at_its_fastest_rate() {
-    let source = "FOR kind = 1 TO 33 STEP 16: INSTRUMENT kind ON 1
-        PLAY 50 ON 1: WAIT 100 MS: PLAY 52, 60 ON 1: WAIT 400 MS\nNEXT";
-    let c64 = compile(source).run(150, "");
+    let notes = "PLAY 50 ON 1: WAIT 100 MS: PLAY 52, 60 ON 1: WAIT 400 MS";
+    let source = [1, 17, 33].map(|kind| format!("INSTRUMENT {kind} ON 1: {notes}\n"));
+    let c64 = compile(&source.concat()).run(150, "");
     let (mut registers, mut notes) = ([0; 32], 0);
     for write in c64.sid_writes() {
         if write.register == 4 && write.value & 1 > registers[4] & 1 {
