@@ -244,6 +244,7 @@ SID_CELL_COUNT = 10                 ; then which cells of zero page it uses
 
 ;;; routine sid_timer
 ; Timer B of CIA 1 calls this, for a tune that has a pace of its own.
+;;; owns timer B of CIA 1: CIA1_TIMER_B
     bit music_state
     bpl @idle
     bvs @idle
