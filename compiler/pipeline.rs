@@ -22,6 +22,8 @@ pub struct Options {
     pub ten_liner: bool,
     /// Stop with the BASIC line and the cause at faults such as an index out of range.
     pub checked: bool,
+    /// Run at about the pace of ugbc 1.17.2's code, for a program that is timed by its own work.
+    pub ugbc_pace: bool,
 }
 
 /// What came of compiling a program.
@@ -213,6 +215,7 @@ impl<'p> Pipeline<'p> {
         let options = sema::Options {
             ten_liner: self.options.ten_liner,
             checked: self.options.checked,
+            ugbc_pace: self.options.ugbc_pace,
         };
         let mut analysis = sema::check::<library::State>(&tree, &self.sources, self.files, options);
         tree.drop_echoes(&mut analysis.diagnostics, &self.sources);

@@ -22,6 +22,18 @@ pub struct SourceOptions {
     /// Follow the rules of 10-liner contests
     #[arg(short = '1', long)]
     ten_liner: bool,
+
+    /// How fast the program runs
+    #[arg(long, default_value = "fast", ignore_case = true)]
+    pace: Pace,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Pace {
+    /// As fast as it can
+    Fast,
+    /// About as it does when ugbc 1.17.2 compiles it
+    Ugbc,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -52,6 +64,7 @@ impl SourceOptions {
         let mut options = Options::default();
         options.checked = self.checked;
         options.ten_liner = self.ten_liner;
+        options.ugbc_pace = self.pace == Pace::Ugbc;
         for choice in &self.choices {
             options.optimisation = match choice {
                 Choice::Off => Optimisation::Off,

@@ -53,8 +53,8 @@ fn shows_uncleared(flow: &Flow, screen: Screen) -> bool {
     let loops = flow.program.counted_loops.iter();
     let loop_tops: FxHashSet<usize> = loops.filter_map(|it| flow.step_of(it.top)).collect();
     flow.finds(Screen::Text, |at, showing| {
-        let switches_to = |to| flow.any(at, |node| called(node).and_then(selected) == Some(to));
-        let called_here = called(Node::Stmt(flow.steps[at].statement));
+        let switches_to = |to| flow.any(at, |node| node.called().and_then(selected) == Some(to));
+        let called_here = Node::Stmt(flow.steps[at].statement).called();
         if let Some(next) = called_here.and_then(selected) {
             return Search::GoOn(next);
         }
@@ -70,19 +70,6 @@ fn shows_uncleared(flow: &Flow, screen: Screen) -> bool {
             _ => Search::GoOn(showing),
         }
     })
-}
-
-fn called(node: Node) -> Option<RoutineId> {
-    match node {
-        Node::Stmt(statement) => match &statement.kind {
-            StmtKind::Runtime(call) => Some(call.routine),
-            _ => None,
-        },
-        Node::Expr(value) => match &value.kind {
-            ExprKind::Runtime(call) => Some(call.routine),
-            _ => None,
-        },
-    }
 }
 
 fn selected(routine: RoutineId) -> Option<Screen> {
@@ -113,7 +100,7 @@ fn gives_time_to_look(node: Node) -> bool {
         },
         _ => false,
     };
-    match (node, called(node)) {
+    match (node, node.called()) {
         (_, Some(routine)) if routine == routine::TEXT_SET_PAPER.id() => false,
         (_, Some(routine)) => {
             routine == routine::MOVE_MEMORY.id()

@@ -7,6 +7,7 @@ mod flow;
 mod handlers;
 mod loads;
 mod moved_index;
+mod pace;
 mod resource_names;
 mod screen_modes;
 mod strings;
@@ -30,6 +31,7 @@ pub const PASSES: &[Pass] = &[
     pass("screen-modes", screen_modes::settle),
     pass("loads", loads::settle),
     pass("blank-screens", blank_screens::require),
+    pass("pace", pace::slow_down),
     pass("moved-index", moved_index::add_checks),
     pass("strings", strings::expand),
     pass("handlers", handlers::warn),

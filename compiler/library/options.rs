@@ -98,6 +98,14 @@ pub const FORMS: &[Form] = &[
         |_, _| Ok(()),
     ),
     Form::statement(
+        "DEFINE PACE UGBC",
+        "Slows the whole program down to about the pace that ugbc 1.17.2 gives it, as `--pace ugbc` does.",
+        |cx, _| {
+            cx.program_mut().keeps_ugbc_pace = true;
+            Ok(())
+        },
+    ),
+    Form::statement(
         "DEFINE STACK [SIZE | START] _value",
         "A setting for other processors; the 6502 has one fixed stack.",
         |_, _| Ok(()),

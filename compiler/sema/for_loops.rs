@@ -125,7 +125,12 @@ impl<L: Library> Checker<'_, L> {
     /// An empty FOR is a pause, so each pass takes about the 200 cycles that it does with ugbc.
     pub fn delay_pass(&mut self) {
         const UNITS_OF_FIVE_CYCLES: i64 = 31;
-        self.call(routine::WAIT_CYCLES, [Expr::word(UNITS_OF_FIVE_CYCLES)]);
+        self.later(|cx| {
+            if !cx.program().keeps_ugbc_pace {
+                cx.call(routine::WAIT_CYCLES, [Expr::word(UNITS_OF_FIVE_CYCLES)]);
+            }
+            Ok(())
+        });
     }
 
     /// The start or the limit, in the type of the index.

@@ -45,6 +45,7 @@ pub struct Options {
     pub ten_liner: bool,
     /// Stop with a message at faults such as an index out of range.
     pub checked: bool,
+    pub ugbc_pace: bool,
 }
 
 pub struct Analysis {
@@ -82,6 +83,7 @@ pub fn check<L: Library>(
     options: Options,
 ) -> Analysis {
     let mut cx = Checker::<L>::new(sources, files, options);
+    cx.program_mut().keeps_ugbc_pace = options.ugbc_pace;
     let statements = cx.for_this_target(&syntax.statements);
     cx.collect_labels(&statements);
     cx.reach(Point::Start);

@@ -68,6 +68,7 @@ pub struct Program {
     pub screens: Screens,
     /// Whether any string literal has a control code in it.
     pub has_control_literals: bool,
+    pub keeps_ugbc_pace: bool,
     /// The subroutine that gives each task a turn.
     pub scheduler: Option<Label>,
     /// What the passes over the whole program have found.

@@ -1,6 +1,7 @@
 //! Walks over the typed tree.
 
 use super::{Expr, ExprKind, Label, Place, PlaceKind, Program, Stmt, StmtKind};
+use crate::abi::RoutineId;
 
 /// The registers that a read changes: sprite collisions and the CIAs' interrupt flags.
 const CLEARED_BY_READING: [i64; 4] = [0xd01e, 0xd01f, 0xdc0d, 0xdd0d];
@@ -9,6 +10,22 @@ const CLEARED_BY_READING: [i64; 4] = [0xd01e, 0xd01f, 0xdc0d, 0xdd0d];
 pub enum Node<'a> {
     Stmt(&'a Stmt),
     Expr(&'a Expr),
+}
+
+impl Node<'_> {
+    /// The routine of the runtime that this node itself calls.
+    pub fn called(self) -> Option<RoutineId> {
+        match self {
+            Node::Stmt(statement) => match &statement.kind {
+                StmtKind::Runtime(call) => Some(call.routine),
+                _ => None,
+            },
+            Node::Expr(value) => match &value.kind {
+                ExprKind::Runtime(call) => Some(call.routine),
+                _ => None,
+            },
+        }
+    }
 }
 
 impl Place {
