@@ -19,6 +19,7 @@ mod language;
 mod layers;
 mod memory;
 mod optimiser;
+mod pace;
 mod random;
 mod restart;
 mod runtime;

@@ -26,7 +26,9 @@ struct Row {
 
 pub fn read(file: &[u8]) -> Result<Table, String> {
     let wrong_size = || format!("must hold from 1 to {MOST_NUMBERS} numbers");
-    let text = decode(file);
+    let text = decode(file).replace('\u{2212}', "-");
+    let split_number = split_number(&text);
+    let has_comments = text.contains('\'');
     let lines = text.lines().map(|line| match line.starts_with("sep=") {
         true => "",
         false => line
@@ -64,6 +66,20 @@ pub fn read(file: &[u8]) -> Result<Table, String> {
     let keeps_gaps = delimiter != Some('\t') || is_sheet && has_first_column && rows.len() > 1;
 
     let mut table = Table::default();
+    table.doubt = split_number.or_else(|| {
+        let is_column = delimiter.is_none() && !text.contains(' ');
+        let lines = text
+            .trim_end()
+            .lines()
+            .zip(1..)
+            .skip_while(|(line, _)| line.is_empty());
+        let (_, empty) = lines
+            .filter(|_| is_column && !has_comments)
+            .find(|(line, _)| line.is_empty())?;
+        Some(format!(
+            "has one column with nothing in line {empty}, which is left out"
+        ))
+    });
     for row in &rows {
         for cell in row
             .cells
@@ -83,6 +99,23 @@ pub fn read(file: &[u8]) -> Result<Table, String> {
         1..=MOST_NUMBERS => Ok(table),
         _ => Err(wrong_size()),
     }
+}
+
+/// Finds thousands that are set off by an apostrophe or, as spreadsheets with `;` do, by a space.
+fn split_number(text: &str) -> Option<String> {
+    let has_semicolons = text.contains(';');
+    let is_mark = |c| matches!(c, '\'' | '’' | '\u{a0}' | '\u{202f}') || c == ' ' && has_semicolons;
+    let (_, line) = text.lines().zip(1..).find(|(line, _)| {
+        line.match_indices(is_mark).any(|(at, mark)| {
+            let digits = line[at + mark.len()..]
+                .bytes()
+                .take_while(u8::is_ascii_digit);
+            line[..at].ends_with(|c: char| c.is_ascii_digit()) && digits.count() == 3
+        })
+    })?;
+    Some(format!(
+        "has a number with a thousands separator in line {line}, which is read in parts"
+    ))
 }
 
 /// None if there are far too many.
@@ -171,6 +204,7 @@ mod tests {
             ("1,2,\n3,4,\n5,6\n", &[1, 2, 3, 4, 5, 6]),
             ("1,2,,\n3,4,,\n", &[1, 2, 3, 4]),
             ("' level 1\n\t1 2\t\t-3 ' and 9\n\n4", &[1, 2, -3, 4]),
+            ("\u{2212}5,6", &[-5, 6]),
             ("{1, 2},\n{3, 4}", &[1, 2, 3, 4]),
         ] {
             assert_eq!(wholes(text), (numbers.to_vec(), None), "{text:?}");
@@ -184,6 +218,9 @@ mod tests {
             ("\"1,000\",2", "read as 2 numbers"),
             ("level1,7\nlevel2,8", "only its digits"),
             ("1,n/a,3", "left out"),
+            ("7;8\n1 000;2", "thousands separator in line 2"),
+            ("1'000;8", "thousands separator in line 1"),
+            ("1\n\n3\n", "nothing in line 2"),
         ] {
             assert!(
                 wholes(text).1.is_some_and(|doubt| doubt.contains(cause)),

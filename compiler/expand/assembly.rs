@@ -28,7 +28,7 @@ pub fn connect(program: &mut Program) {
             program.code.push(Stmt { kind, span });
             continue;
         };
-        assembly.leads_to = graph.labels_reached(block, &around);
+        (assembly.leads_to, assembly.helpers) = graph.reached(block, &around);
         let mut kinds = vec![StmtKind::Assembly(assembly)];
         if let Some([before, after]) = around[block] {
             kinds.insert(0, StmtKind::Label(before));
@@ -215,16 +215,18 @@ impl<'a> Graph<'a> {
         left
     }
 
-    /// The labels that a block leads to, by way of any other assembly and of tables of addresses.
-    fn labels_reached(&self, block: usize, around: &[Option<[Label; 2]>]) -> Vec<Label> {
+    /// The labels that a block leads to, by way of any other assembly and of tables of addresses,
+    /// and the lines of that assembly.
+    fn reached(&self, block: usize, around: &[Option<[Label; 2]>]) -> (Vec<Label>, Vec<String>) {
         let mut labels: BTreeSet<Label> = around[block].into_iter().flatten().collect();
         let mut pending: Vec<usize> = (self.starts[block]..self.starts[block + 1]).collect();
-        let mut seen = FxHashSet::default();
+        let (mut seen, mut helpers) = (FxHashSet::default(), Vec::new());
         while let Some(at) = pending.pop() {
             let line = &self.lines[at];
             if let Some([before, _]) = around[line.block].filter(|_| line.block != block) {
                 labels.insert(before);
             } else if seen.insert(at) {
+                helpers.extend((line.block != block).then(|| line.text.to_owned()));
                 for target in &line.targets {
                     match *target {
                         Target::Line(to) => pending.push(to),
@@ -234,7 +236,7 @@ impl<'a> Graph<'a> {
                 pending.extend((self.proceeds(at) && !self.is_last(at)).then_some(at + 1));
             }
         }
-        labels.into_iter().collect()
+        (labels.into_iter().collect(), helpers)
     }
 
     /// Where a line outside any macro goes or looks, if that is not in its own block.

@@ -197,12 +197,21 @@ impl Builder {
     }
 
     /// Inline assembly stays in the program even where control does not reach it.
-    pub fn assembly(&mut self, lines: Vec<(String, Span)>, leads_to: &[Block]) {
+    pub fn assembly(
+        &mut self,
+        lines: Vec<(String, Span)>,
+        helpers: Vec<String>,
+        leads_to: &[Block],
+    ) {
         let leads_to = leads_to
             .iter()
             .map(|&to| self.function_at(to, Entry::Exported))
             .collect();
-        let id = self.program.assembly.push(Assembly { lines, leads_to });
+        let id = self.program.assembly.push(Assembly {
+            lines,
+            leads_to,
+            helpers,
+        });
         self.add(Op::Assembly(id), &[], Width::Byte);
     }
 

@@ -151,6 +151,14 @@ pub struct Assembly {
     pub lines: Vec<(String, Span)>,
     /// The functions that it may jump to or call.
     pub leads_to: Vec<FunctionId>,
+    /// The lines of other blocks that it may run.
+    pub helpers: Vec<String>,
+}
+
+impl Assembly {
+    pub fn lines_run(&self) -> impl Iterator<Item = &String> {
+        self.lines.iter().map(|(line, _)| line).chain(&self.helpers)
+    }
 }
 
 impl Program {

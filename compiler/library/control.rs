@@ -78,7 +78,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "{CLEAR | CLR} size",
-        "Clears all variables, and the arrays that DIM gave no values. The size of the string space is not needed.",
+        "Gives integers the value of their DIM again, and clears other variables and the arrays that DIM gave no values. The size of the string space is not needed.",
         |cx, args| {
             cx.constant(args, "size", 0..=0xffff)?;
             clear(cx)
@@ -124,7 +124,10 @@ fn clear_known_names(cx: &mut Context) -> Result<()> {
     };
     for entity in cx.entities() {
         match entity {
-            Entity::Variable(place) => clear(cx, &place)?,
+            Entity::Variable(place) => match cx.first_value(&place) {
+                Some(value) => cx.store(&place, Expr::constant(place.ty, value)),
+                None => clear(cx, &place)?,
+            },
             Entity::Array(array) if !cx.has_initial_values(&array) => {
                 cx.for_each(array.count(), |cx, index| clear(cx, &array.at(index)))?;
             }

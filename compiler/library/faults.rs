@@ -13,8 +13,8 @@ const STACK_OVERFLOW: &str = "too many nested calls";
 
 /// The bytes of the stack that are left for the runtime and for interrupts.
 const STACK_RESERVE: i64 = 48;
-/// An interrupt handler, which may RETURN without a GOSUB, finds less room than this.
-const ROOM_IN_MAIN: i64 = 0xf8;
+/// What an interrupt or assembly calls may RETURN without a GOSUB, and finds less room than this.
+const ROOM_IN_MAIN: i64 = 0xfc;
 
 #[derive(Default)]
 pub struct Reports {
@@ -27,13 +27,15 @@ pub struct Reports {
 
 pub const FORMS: &[Form] = &[Form::statement(
     "ERROR message",
-    "Prints a message or a number with the number of this line, and stops.",
+    "Prints a message or a number with the number of this line at the top of the screen, and stops.",
     |cx, args| {
         let mut message = cx.arg(args, "message")?;
         if message.ty != Type::String {
             message = strings::decimal(cx, message, slot(args, "message")?)?;
         }
         let place = strings::ascii(&format!(" at {}", cx.sources().line_number(args.span)));
+        let message = cx.keep(message);
+        cx.call(routine::CURSOR_HOME, []);
         text::print(cx, strings::join([message, place]), true);
         cx.emit(StmtKind::Halt);
         Ok(())

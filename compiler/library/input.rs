@@ -189,7 +189,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "JMOVE port?, x:place, y:place, low, high [, y_low, y_high [, x_step, y_step]]",
-        "Moves two variables by a joystick, no further than the limits.",
+        "Moves two variables by a joystick, no further than the limits; on a diagonal only the second moves.",
         steer,
     ),
     Form::function(
@@ -359,6 +359,8 @@ fn trigger(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 fn steer(cx: &mut Context, args: &Arguments) -> Result<()> {
     let switches = joystick(cx, args)?;
     let switches = cx.keep(switches);
+    let is_vertical = (switches.clone() & 3).differs(0);
+    let switches = cx.keep(Expr::choose(is_vertical, switches.clone() & 3, switches));
     let y_limits = if args.get("y_low").is_some() {
         ["y_low", "y_high"]
     } else {

@@ -29,7 +29,9 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             let line = cx.arg_as(args, "line", Type::Word)?;
             let handler = cx.handler(args, "handler")?;
-            interrupt_at(cx, handler, line);
+            let line = cx.keep(line);
+            interrupt_at(cx, handler, line.clone());
+            run_on_if_late(cx, args.has("NEXT").then_some(handler), line);
             if args.has("NEXT") {
                 cx.emit(StmtKind::Return);
             }
@@ -141,6 +143,29 @@ fn interrupt_at(cx: &mut Context, handler: Label, line: Expr) {
         routine::RASTER_AT,
         [Expr::address(Symbol::Handler(handler)), line],
     );
+}
+
+/// The line that RASTER AT last asked for, if a NEXT RASTER AT may ask for one that NTSC lacks.
+#[derive(Default)]
+pub struct LateLine(Option<Place>);
+
+/// On NTSC all such lines are one, so the code for a later one follows straight on.
+fn run_on_if_late(cx: &mut Context, next: Option<Label>, line: Expr) {
+    let next = next.filter(|_| line.as_constant().is_none_or(|it| it > LAST_NTSC_LINE));
+    if next.is_some() && cx.state().late_raster_line.0.is_none() {
+        cx.state().late_raster_line.0 = Some(cx.variable("raster_line_asked", Type::Word));
+    }
+    cx.later(move |cx| {
+        if let Some(asked) = cx.state().late_raster_line.0.clone() {
+            let before = cx.keep(asked.read());
+            cx.store(&asked, line.clone());
+            if let Some(handler) = next {
+                let follows = before.clone().at_least(LAST_NTSC_LINE) & line.above(before);
+                cx.goto_if(follows & is_ntsc().differs(0), handler);
+            }
+        }
+        Ok(())
+    });
 }
 
 /// Names the next subroutine of a list.

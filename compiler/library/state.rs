@@ -28,6 +28,9 @@ pub struct State {
     pub wants_noise: bool,
     pub copper: raster::Copper,
     pub has_raster_code: bool,
+    pub late_raster_line: raster::LateLine,
+    /// Whether GET IMAGE occurs.
+    pub copies_screen: bool,
     pub display: screen::Display,
     pub tunes: sound::Tunes,
     pub actors: sprites::Cast,

@@ -11,6 +11,7 @@ use crate::source::Span;
 use crate::tree::{Buffer, Load, Placed};
 
 const MEMORY_SIZE: usize = 0x10000;
+const CHIPS: i64 = 0xD000;
 /// All but zero page, the stack, the line that starts the program, and the vectors.
 const LOADABLE: [Range<i64>; 2] = [0x0200..0x0801, 0x0810..0xFFFA];
 
@@ -195,6 +196,9 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         let (name, last) = (&cx.program().objects[file.object].name, end - 1);
         let message = format!("`{name}` must be at ${address:04X}-${last:04X}, which is not free");
         return Err(error(span, message));
+    }
+    if address < CHIPS && end > CHIPS {
+        cx.warn(span, "this file runs on into the chips' registers at $D000");
     }
     let gap = cx.gap();
     let copy = [file.value(), Expr::word(address), Expr::word(file.size)];

@@ -5,7 +5,7 @@ use crate::library::{tasks, text};
 
 const TIMER_SLOTS: u8 = 8;
 /// In milliseconds.
-const FIFTIETH: i64 = 20;
+pub const FIFTIETH: i64 = 20;
 
 pub const FORMS: &[Form] = &[
     Form::function(
@@ -192,12 +192,16 @@ pub fn wait_for_note(cx: &mut Context, length: Expr) {
     wait_in_task(cx, length / FIFTIETH + is_whole.to(Type::Word));
 }
 
-fn wait_in_task(cx: &mut Context, fiftieths: Expr) {
-    let now = || Expr::call(routine::FIFTIETHS_READ, [], Type::Word);
+/// A clock that runs alike on PAL and NTSC.
+pub fn fiftieths() -> Expr {
+    Expr::call(routine::FIFTIETHS_READ, [], Type::Word)
+}
+
+fn wait_in_task(cx: &mut Context, length: Expr) {
     let deadline = tasks::private_variable(cx, "deadline", Type::Word);
-    cx.store(&deadline, now() + fiftieths);
+    cx.store(&deadline, fiftieths() + length);
     // The difference stays right when the clock wraps.
-    let overdue = (now() - deadline.read()).to(Type::Integer);
+    let overdue = (fiftieths() - deadline.read()).to(Type::Integer);
     tasks::wait_until(cx, overdue.at_least(0));
 }
 

@@ -74,7 +74,8 @@ impl Lowering<'_> {
             StmtKind::Runtime(call) => _ = self.call_runtime(call),
             StmtKind::Assembly(assembly) => {
                 let targets: Vec<_> = assembly.leads_to.iter().map(|&to| self.block(to)).collect();
-                self.ir.assembly(assembly.lines.clone(), &targets);
+                self.ir
+                    .assembly(assembly.lines.clone(), assembly.helpers.clone(), &targets);
             }
             StmtKind::Later(id) => self.statements(&self.program.later[*id]),
             StmtKind::If(condition, then, otherwise) => {

@@ -200,8 +200,9 @@ impl Lowered {
         for instruction in functions.flat_map(Compiled::instructions) {
             symbols.extend(address_named(instruction).and_then(|it| self.runtime_symbol(it)));
             if let Operation::Assembly(id) = instruction.operation {
-                let names =
-                    (self.program.assembly[id].lines.iter()).flat_map(|it| asm::names(&it.0));
+                let names = self.program.assembly[id]
+                    .lines_run()
+                    .flat_map(|it| asm::names(it));
                 symbols.extend(names.filter_map(|(_, name)| abi::Symbol::named(name)));
             }
         }

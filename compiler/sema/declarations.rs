@@ -6,8 +6,8 @@ use super::names::{Entity, Usage};
 use super::{Array, Checker, Library, Result, Type};
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, Declaration, Exposed, Initialiser, Name};
-use crate::tree::Emit;
-use crate::tree::{Object, Place};
+
+use crate::tree::{Emit, Object, Place, PlaceKind};
 
 /// The machine's memory; whether an array fits beside the program shows when it is linked.
 const MOST_ARRAY_BYTES: u64 = 0xffff;
@@ -65,7 +65,20 @@ impl<L: Library> Checker<'_, L> {
         };
         self.warn_if_cut(&value, ty, written.span);
         let value = self.convert_written(written, value, ty)?;
+        if let (PlaceKind::Variable(id), Some(first)) = (&place.kind, value.as_constant())
+            && ty.is_integer()
+        {
+            self.names.first_values.insert(*id, first);
+        }
         self.assign(&place, value)
+    }
+
+    /// The value that DIM gave an integer variable.
+    pub fn first_value(&self, place: &Place) -> Option<i64> {
+        match place.kind {
+            PlaceKind::Variable(id) => self.names.first_values.get(&id).copied(),
+            _ => None,
+        }
     }
 
     fn declared_again(&self, name: &Name) -> Diagnostic {

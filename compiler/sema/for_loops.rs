@@ -223,6 +223,7 @@ impl<L: Library> Checker<'_, L> {
         let index = &counting.index;
         if index.ty.is_integer() {
             self.next_integer(index, limit, bounds(&counting.limit), &step, again);
+            self.reach(Point::EndOfPass);
             self.goto(exit);
             self.place_label(again);
             let moved = by_direction(&step, |way| {
@@ -241,7 +242,10 @@ impl<L: Library> Checker<'_, L> {
             let next = self.operate(BinaryOp::Add, index.read(), step.clone(), self.span())?;
             self.assign(index, next)?;
             let within = self.fraction_within(&index.read(), &limit, &step)?;
-            self.goto_unless(within, exit);
+            self.goto_if(within, again);
+            self.reach(Point::EndOfPass);
+            self.goto(exit);
+            self.place_label(again);
         }
         self.reach(Point::EndOfPass);
         self.goto(top);

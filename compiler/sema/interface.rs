@@ -82,6 +82,7 @@ from_the_checker! {
         fn has_label(name: &str) -> bool;
         fn names_a_procedure(name: &str) -> bool;
         fn has_initial_values(array: &Array) -> bool;
+        fn first_value(place: &Place) -> Option<i64>;
         fn entities() -> Vec<Entity>;
         fn numbered_lines() -> &[(u32, Label)];
 

@@ -83,6 +83,8 @@ pub(super) struct Names {
     pub descriptions: FxHashMap<VariableId, Description>,
     /// The arrays that DIM gave values.
     pub preset: FxHashSet<ObjectId>,
+    /// The integers that DIM gave a value.
+    pub first_values: FxHashMap<VariableId, i64>,
     pub arrays: FxHashSet<ObjectId>,
     pub buffers: FxHashMap<VariableId, Buffer>,
 }

@@ -249,12 +249,18 @@ pub struct Assembly {
     pub lines: Vec<(String, Span)>,
     /// The labels that it may jump to or call, directly or through other assembly.
     pub leads_to: Vec<Label>,
+    /// The lines of other blocks that it may run without passing such a label.
+    pub helpers: Vec<String>,
 }
 
 impl Assembly {
     pub fn new(lines: Vec<(String, Span)>) -> Self {
-        let leads_to = Vec::new();
-        Self { lines, leads_to }
+        let (leads_to, helpers) = Default::default();
+        Self {
+            lines,
+            leads_to,
+            helpers,
+        }
     }
 }
 

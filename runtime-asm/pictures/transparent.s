@@ -1,5 +1,26 @@
 ; Drawing a frame so that the screen shows through where it is clear.
 
+;;; routine cell_put_solid_or_transparent
+; For frames from files. There a hires cell whose paper is not black has no clear pixels.
+;;; if HIRES_MODE && MULTICOLOUR_MODE
+    bit screen_mode
+    bvs cell_put_transparent
+;;; endif
+;;; if HIRES_MODE
+    ldy frame_column
+    lda (frame_pairs),y
+    and #$0F
+    beq cell_put_transparent
+    ldy #7
+@line:
+    lda (frame_pixels),y
+    sta (cell_pixels),y
+    dey
+    bpl @line
+    jmp cell_put_colours
+;;; endif
+;;; falls into cell_put_transparent
+
 ;;; routine cell_put_transparent
 ; For picture_each_cell. A cell that is wholly clear leaves the screen's colours alone too.
     lda #0

@@ -19,6 +19,9 @@ MODE_MULTICOLOUR = $C0
 ;;; data text_page 1 lasting
     .byte >text_screen
 
+;;; flag screen_keeps_scroll
+; The program sets the columns or the scrolling across, which outlast a change of mode.
+
 ;;; routine screen_hires
 ; Shows the 320x200 bitmap.
     lda #$C8
@@ -34,6 +37,11 @@ MODE_MULTICOLOUR = $C0
 ;;; routine screen_bitmap
 ; A is for the second control register, and X is the mode.
 ;;; uses bitmap bitmap_colours
+;;; if linked(screen_keeps_scroll) || named($D016)
+    eor VIC_CONTROL_2
+    and #$F0
+    eor VIC_CONTROL_2
+;;; endif
     sta VIC_CONTROL_2
     lda #$3F
     sta VIC_MEMORY
@@ -70,6 +78,11 @@ MODE_MULTICOLOUR = $C0
 ;;; in: A, X
 ;;; uses text_screen
     ora #$C8
+;;; if linked(screen_keeps_scroll) || named($D016)
+    eor VIC_CONTROL_2
+    and #$F0
+    eor VIC_CONTROL_2
+;;; endif
     sta VIC_CONTROL_2
 ;;; if linked(text_font)
     lda #$13

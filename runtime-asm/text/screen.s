@@ -97,20 +97,20 @@ TEXT_LAST_ROW = 960
 ;;; endif
 
 ;;; routine console_clear_characters
-; Blanks a number of characters from the cursor on, as far as the end of its row; 0 means all the row.
+; Blanks a number of characters from the cursor on, from row to row; 0 means all of its row.
 ;;; in: A
     ldy text_x
     tax
     bne @counted
-    dex
+    jsr console_columns
     ldy console_left
 @counted:
-    stx r14
+    ldx text_y
+@row:
+    stx r13
     sty r12
-    lda text_y
-    sta r13
-    lda #1
-    sta r15
+    sta r14
+    tax
     lda console_right
     sec
     sbc r12
@@ -119,8 +119,22 @@ TEXT_LAST_ROW = 960
     bcs @fits
     sta r14
 @fits:
-    jsr area_confine
-    bcs @done
-    jmp area_clear
+    txa
+    sec
+    sbc r14
+    pha
+    lda r13
+    pha
+    lda #1
+    sta r15
+    jsr area_cls
+    pla
+    tax
+    inx
+    ldy console_left
+    pla
+    beq @done
+    cpx console_bottom
+    bcc @row
 @done:
     rts

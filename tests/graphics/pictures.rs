@@ -272,3 +272,19 @@ fn only_a_picture_that_fills_the_screen_sets_the_background() {
         assert_eq!(c64.peek(0xD021) & 15, background);
     }
 }
+
+#[test]
+fn a_hires_cell_without_black_is_not_clear() {
+    let pixels = (0..128).map(|at| if at % 16 < 14 { 2 } else { 3 });
+    let art = Art {
+        width: 16,
+        pixels: pixels.collect(),
+    };
+    let [plain, transparent] = ["", "WITH TRANSPARENCY"].map(|flag| {
+        let source = format!(
+            "BITMAP ENABLE: CLS: DRAW 0, 0 TO 20, 7\nPUT IMAGE LOAD IMAGE(\"art.png\") AT 0, 0 {flag}"
+        );
+        with_art(&source, &art).unwrap().run(20, "").picture().pixels
+    });
+    assert!(plain == transparent);
+}

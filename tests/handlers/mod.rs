@@ -71,6 +71,26 @@ fn no_increment_is_lost() {
 }
 
 #[test]
+fn no_update_by_one_statement_is_lost() {
+    for (ty, update) in [
+        ("WORD", "ADD both, 1, 0 TO 60000"),
+        ("WORD", "ADD both, 1, 0 TO 60000 CLAMP"),
+        ("WORD", "both = both + one * one"),
+        ("WORD", "both = both + MAX(one, 0)"),
+        ("WORD", "both = both - (one = 1)"),
+        ("WORD", "both = (both + 1) MOD 60000"),
+        ("FLOAT", "INC both"),
+        ("NUMBER", "both = both + 1"),
+    ] {
+        let before =
+            format!("DIM both AS {ty}, own AS WORD, one AS WORD\nPOKE $C000, 1: one = PEEK($C000)");
+        let work = format!("{update}\nINC own");
+        let shown = together(&before, &work, "both = both + 1", "PRINT both - own");
+        assert_eq!(shown, "200", "{update} on a {ty}");
+    }
+}
+
+#[test]
 fn a_whole_access_leaves_interrupts_disabled() {
     let work = "DISABLE INTERRUPT: first = w: FOR i = 1 TO 3: NEXT\n\
                 IF w <> first THEN INC changed\nENABLE INTERRUPT";

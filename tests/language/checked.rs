@@ -90,6 +90,12 @@ fn a_fault_in_an_include_names_the_file() {
 }
 
 #[test]
+fn assembly_may_call_a_subroutine() {
+    let source = "ASM JSR inner\nPRINT 2\nEND\ninner: PRINT 1: RETURN";
+    assert_eq!(checked(source, &MemoryFiles::default()), "1|2");
+}
+
+#[test]
 fn what_is_allowed_does_not_stop() {
     let source = "EVERY 2 TICKS GOSUB tick: EVERY ON
         FOR i = 1 TO 200: GOSUB leave

@@ -147,3 +147,27 @@ fn a_damaged_file_is_refused_or_gives_a_whole_map() {
         }
     }
 }
+
+#[test]
+fn layers_are_hidden_by_themselves_or_by_their_groups() {
+    let (shown, hidden) = (csv("1,2,0,3"), r#"<layer visible="0" "#);
+    let body = format!(
+        r#"{TILESET}{}<group visible="0"><group>{shown}</group></group><group>{shown}</group>{shown}"#,
+        shown.replace("<layer ", hidden)
+    );
+    assert_eq!(read(map_of(&body)).unwrap().shown, [2, 3]);
+}
+
+#[test]
+fn a_tileset_of_an_old_version_is_measured_by_its_picture() {
+    let old = TILESET.replace(r#" tilecount="3" columns="3""#, "");
+    let map = read(map_of(&(old + &csv("1,21,0,3")))).unwrap();
+    assert_eq!(map.tiles.len(), 21);
+}
+
+#[test]
+fn an_isometric_map_is_refused() {
+    let file = map_of(&(TILESET.to_owned() + &csv("1,2,0,3")));
+    let refused = read(file.replace("<map ", r#"<map orientation="isometric" "#));
+    assert!(refused.err().unwrap().contains("isometric"));
+}

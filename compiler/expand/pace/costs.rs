@@ -3,7 +3,7 @@
 use crate::abi::{RoutineId, routine};
 use crate::tree::strings::{self, StringOp};
 use crate::tree::visit::Node;
-use crate::tree::{Expr, ExprKind, Operator, Place, PlaceKind, Screens, StmtKind, Type};
+use crate::tree::{Expr, ExprKind, Operator, Place, PlaceKind, Program, Screens, StmtKind, Type};
 
 /// What a string is taken to hold if its length is not known.
 const USUAL_LENGTH: u32 = 6;
@@ -22,7 +22,7 @@ const fn cost(cycles: u32, stretch: f32) -> Cost {
 /// The routines that differ by more than the passing of their arguments.
 const ROUTINES: &[(&[RoutineId], Cost)] = &[
     (&[routine::PLOT.id()], cost(200, 0.0)),
-    (&[routine::LINE.id()], cost(0, 8.0)),
+    (&[routine::LINE.id()], cost(0, 7.5)),
     (&[routine::BOX.id()], cost(0, 12.0)),
     (&[routine::BAR.id()], cost(0, 75.0)),
     (&[routine::CIRCLE.id()], cost(0, 7.0)),
@@ -48,21 +48,25 @@ const ROUTINES: &[(&[RoutineId], Cost)] = &[
     ),
     (&[routine::PUT_TILE.id()], cost(600, 0.0)),
     (&[routine::TILE_AT.id()], cost(250, 0.0)),
-    (&[routine::SPRITE_AT.id()], cost(100, 0.0)),
+    (&[routine::MSPRITE_AT.id()], cost(1100, 0.0)),
+    (&[routine::STRING_SEARCH.id()], cost(700, 0.0)),
     (&[routine::RANDOM_BELOW_BYTE.id()], cost(400, 0.0)),
     (&[routine::RANDOM_BELOW_WORD.id()], cost(700, 0.0)),
-    (&[routine::KEY_CHARACTER.id()], cost(4000, 0.0)),
+    (
+        &[routine::KEY_READ.id(), routine::KEY_CHARACTER.id()],
+        cost(4500, 0.0),
+    ),
     (&[routine::WORD_SQUARE_ROOT.id()], cost(500, 0.0)),
     (&[routine::SOUND_TONE.id()], cost(1200, 0.0)),
-    (&[routine::FLOAT_ADD.id()], cost(900, 0.0)),
-    (&[routine::FLOAT_SUBTRACT.id()], cost(2500, 0.0)),
+    (&[routine::FLOAT_ADD.id()], cost(1500, 0.0)),
+    (&[routine::FLOAT_SUBTRACT.id()], cost(3500, 0.0)),
     (
         &[
             routine::FLOAT_MULTIPLY.id(),
             routine::FLOAT_DIVIDE.id(),
             routine::FLOAT_SCALE.id(),
         ],
-        cost(3200, 0.0),
+        cost(4300, 0.0),
     ),
     (&[routine::FLOAT_COMPARE.id()], cost(1000, 0.0)),
     (&[routine::FLOAT_TO_LONG.id()], cost(2200, 0.0)),
@@ -91,22 +95,24 @@ pub fn for_pass(index: Type) -> u32 {
 }
 
 /// Of the node alone, without what is in it.
-pub fn of(screens: &Screens, node: Node) -> Cost {
+pub fn of(program: &Program, node: Node) -> Cost {
     if let Some(called) = node.called() {
         let listed = ROUTINES.iter().find(|(names, _)| names.contains(&called));
         return listed.map_or(cost(15, 0.0), |it| it.1);
     }
     let cycles = match node {
         Node::Stmt(statement) => match &statement.kind {
-            StmtKind::Store(place, _) if place.ty == Type::String => 700,
-            StmtKind::Store(place, _) => 5 * bytes(place.ty) + finding(place),
+            StmtKind::Store(place, _) if place.ty == Type::String => 900,
+            StmtKind::Store(place, _) => 7 * bytes(place.ty) + finding(program, place),
             StmtKind::Branch(..) | StmtKind::If(..) => 6,
             StmtKind::Switch(_, cases, _) => 20 * cases.len() as u32,
             _ => 0,
         },
         Node::Expr(value) => match &value.kind {
-            ExprKind::String(StringOp::Print(_), text) => return printing(screens, &text[0]),
-            _ => operation(value),
+            ExprKind::String(StringOp::Print(_), text) => {
+                return printing(&program.screens, &text[0]);
+            }
+            _ => operation(program, value),
         },
     };
     cost(cycles, 0.0)
@@ -116,11 +122,11 @@ fn bytes(ty: Type) -> u32 {
     u32::from(ty.size()).min(4)
 }
 
-fn operation(value: &Expr) -> u32 {
+fn operation(program: &Program, value: &Expr) -> u32 {
     let size = bytes(value.ty);
     match &value.kind {
         ExprKind::Constant(_) => 8,
-        ExprKind::Read(place) => finding(place),
+        ExprKind::Read(place) => finding(program, place),
         ExprKind::Resize(inner) if bytes(inner.ty) < size => 8,
         ExprKind::Binary(Operator::Multiply, _) if size == 4 => 700,
         ExprKind::Binary(Operator::Multiply, _) => 200,
@@ -131,8 +137,8 @@ fn operation(value: &Expr) -> u32 {
         ExprKind::Compare(_, pair) => 8 + 12 * bytes(pair[0].ty),
         ExprKind::String(op, operands) => match op {
             StringOp::Decimal => 17_500,
-            StringOp::Join => 500 * operands.len() as u32,
-            StringOp::Slice | StringOp::Tail | StringOp::Repeat | StringOp::Appended { .. } => 700,
+            StringOp::Join => 700 * operands.len() as u32,
+            StringOp::Slice | StringOp::Tail | StringOp::Repeat | StringOp::Appended { .. } => 1100,
             StringOp::Character | StringOp::CharacterIfAny | StringOp::Value => 350,
             _ => 60,
         },
@@ -141,27 +147,26 @@ fn operation(value: &Expr) -> u32 {
 }
 
 /// The cost of reaching a place.
-fn finding(place: &Place) -> u32 {
+fn finding(program: &Program, place: &Place) -> u32 {
     match &place.kind {
         PlaceKind::Variable(_) => 0,
         PlaceKind::Memory(_) => 30,
-        PlaceKind::Element { index, .. } | PlaceKind::PackedBit { index, .. } => {
-            20 * bytes(place.ty) + 680 * further_dimensions(index)
+        PlaceKind::Element { object, index, .. } | PlaceKind::PackedBit { object, index } => {
+            20 * bytes(place.ty) + wide_products(index, program.objects[*object].count > 256) * 680
         }
     }
 }
 
-/// ugbc multiplies in full for each.
-fn further_dimensions(index: &Expr) -> u32 {
-    let ExprKind::Binary(Operator::Add, sum) = &index.kind else {
-        return 0;
-    };
-    match &sum[0].kind {
-        ExprKind::Binary(Operator::Multiply, pair) if pair[1].as_constant().is_some() => {
-            1 + further_dimensions(&pair[0])
-        }
-        _ => 0,
+/// ugbc multiplies for each further dimension: in words, unless the array is small and the index a byte.
+fn wide_products(index: &Expr, is_large: bool) -> u32 {
+    if let ExprKind::Binary(Operator::Add, sum) = &index.kind
+        && let ExprKind::Binary(Operator::Multiply, pair) = &sum[0].kind
+        && pair[1].as_constant().is_some()
+    {
+        let is_byte = matches!(&pair[0].kind, ExprKind::Resize(inner) if inner.ty.size() == 1);
+        return u32::from(is_large || !is_byte) + wide_products(&pair[0], is_large);
     }
+    0
 }
 
 fn printing(screens: &Screens, text: &Expr) -> Cost {

@@ -94,7 +94,7 @@ fn cost_of(program: &Program, statement: &Stmt) -> costs::Cost {
     }
     let mut may_be_timed = is_straight(statement);
     program.walk(Node::Stmt(statement), |node| {
-        let cost = costs::of(&program.screens, node);
+        let cost = costs::of(program, node);
         total.cycles += cost.cycles;
         total.stretch = total.stretch.max(cost.stretch);
         may_be_timed &= match node {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use cranelift_entity::EntityRef;
 
-use super::Sharing;
 use super::touches::{Item, Touch, is_open_ended};
+use super::{Sharing, updates};
 use crate::abi::{Guard, RoutineId, routine};
 use crate::ir::{Binary, Block, Function, FunctionId, Op, Program, Value, Width};
 
@@ -16,6 +16,12 @@ const PAIR: [RoutineId; 2] = [
 
 pub fn add(program: &mut Program, sharing: &Sharing) {
     for id in sharing.interruptible_functions() {
+        let [hold, release] = PAIR;
+        let mut calls = Vec::new();
+        for update in updates::find(program, sharing, id) {
+            calls.push((update.start, hold));
+            calls.extend(update.ends.into_iter().map(|end| (end, release)));
+        }
         for block in program.functions[id].blocks.keys() {
             let function = &program.functions[id];
             let finder = Finder {
@@ -25,10 +31,13 @@ pub fn add(program: &mut Program, sharing: &Sharing) {
                 function,
                 body: &function.blocks[block].body,
             };
-            let held = finder.stretches();
-            if !held.is_empty() {
-                insert(program, id, block, &held);
+            for held in finder.stretches() {
+                calls.extend([((block, held.start), hold), ((block, held.end), release)]);
             }
+        }
+        calls.sort_by_key(|&(place, routine)| (place, routine == hold));
+        for calls in calls.chunk_by(|a, b| a.0.0 == b.0.0) {
+            insert(program, id, calls);
         }
     }
 }
@@ -101,7 +110,9 @@ impl Finder<'_> {
             (Item::State(state), Guard::Style) => touch.sets && state.size() != Some(1),
             (Item::State(_), _) => return None,
         };
-        let read = (ours.writes && theirs.writes && !is_call).then(|| self.read_before(at, touch));
+        let may_update =
+            ours.writes && theirs.writes && (!is_call || touch.item.is_data(self.program));
+        let read = may_update.then(|| self.read_before(at, touch));
         let first = read.flatten().or(could_tear.then_some(at))?;
         Some(first..at + 1)
     }
@@ -109,7 +120,11 @@ impl Finder<'_> {
     /// Where the statement has just read what it now writes, as `INC` does.
     fn read_before(&self, at: usize, touch: &Touch) -> Option<usize> {
         let before = (0..at).rev();
-        let near = before.take_while(|&other| self.is_quick(other) && self.are_one(other, at));
+        let may_pass = |other| match touch.item.is_data(self.program) {
+            true => !self.is_open_ended(other),
+            false => self.is_quick(other),
+        };
+        let near = before.take_while(|&other| may_pass(other) && self.are_one(other, at));
         let reads = |other: &usize| {
             let mut touches = self.touches(*other).iter();
             touches.any(|other| other.item == touch.item && other.used.reads)
@@ -178,19 +193,20 @@ impl Finder<'_> {
     }
 }
 
-fn insert(program: &mut Program, id: FunctionId, block: Block, held: &[Range<usize>]) {
-    let [hold, release] = PAIR.map(|routine| program.call_of(routine));
-    let function = &mut program.functions[id];
-    let mut held = held.iter().peekable();
+/// The calls are for one block, and in the order of their positions.
+fn insert(program: &mut Program, id: FunctionId, calls: &[((Block, usize), RoutineId)]) {
+    let block = calls[0].0.0;
+    let calls = Vec::from_iter(calls.iter().map(|it| (it.0.1, program.call_of(it.1))));
+    let (function, mut calls) = (&mut program.functions[id], calls.into_iter().peekable());
     let old = std::mem::take(&mut function.blocks[block].body);
-    for (at, value) in old.into_iter().enumerate() {
-        let span = function.values[value].span;
-        if held.peek().is_some_and(|stretch| stretch.start == at) {
-            function.append(block, hold, &[], Width::Byte, span);
+    for at in 0..=old.len() {
+        let near = old.get(at).or(old.last());
+        let span = near.map_or(function.blocks[block].exit.span, |&it| {
+            function.values[it].span
+        });
+        while let Some((_, call)) = calls.next_if(|call| call.0 == at) {
+            function.append(block, call, &[], Width::Byte, span);
         }
-        function.blocks[block].body.push(value);
-        if held.next_if(|stretch| stretch.end == at + 1).is_some() {
-            function.append(block, release, &[], Width::Byte, span);
-        }
+        function.blocks[block].body.extend(old.get(at));
     }
 }

@@ -56,9 +56,26 @@ pub fn add(program: &mut Program, sharing: &Sharing) -> Marks {
     let borrowed: BTreeSet<Item> = handlers.flat_map(|it| it.borrowed.clone()).collect();
     marks.at_work = (!borrowed.is_empty()).then(|| new_mark(program));
     let working = functions_using(program, sharing, &borrowed);
-    for id in sharing.interruptible_functions() {
+    let functions = sharing.interruptible_functions();
+    let all_paces =
+        Vec::from_iter(functions.map(|id| (id, paces(program, sharing, id, &borrowed, &working))));
+    let in_busy_loops = program.reachable_from(all_paces.iter().flat_map(|(id, paces)| {
+        let function = &program.functions[*id];
+        let busy = function
+            .blocks
+            .iter()
+            .filter(|(block, _)| paces[*block] == Pace::Busy);
+        busy.flat_map(|(_, block)| &block.body)
+            .filter_map(|&value| match function.op(value) {
+                Op::Call(callee) => Some(callee),
+                _ => None,
+            })
+    }));
+    for (id, mut paces) in all_paces {
         let function = &program.functions[id];
-        let paces = paces(program, sharing, id, &borrowed, &working);
+        if in_busy_loops.contains(id.index()) {
+            paces = SecondaryMap::with_default(Pace::Busy);
+        }
         for block in function.blocks.keys() {
             let mut changes = Vec::new();
             if let Some(mark) = marks.at_work {

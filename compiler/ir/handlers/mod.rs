@@ -8,6 +8,7 @@ mod exposure;
 mod holds;
 mod marks;
 mod touches;
+mod updates;
 mod wrappers;
 
 use std::collections::{BTreeMap, BTreeSet};

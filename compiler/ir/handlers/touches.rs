@@ -38,6 +38,12 @@ impl Item {
         }
     }
 
+    /// Whether it is a variable or an array, and not a pen, a cursor or the runtime's.
+    pub fn is_data(self, program: &Program) -> bool {
+        matches!(self, Item::Object(_))
+            && !matches!(self.guard(program), Guard::Cursor | Guard::Style)
+    }
+
     pub fn is_text(self, program: &Program) -> bool {
         matches!(self, Item::Object(object) if program.objects[object].sharing.is_text)
     }
@@ -153,7 +159,7 @@ fn touches(
         }
         Op::Assembly(id) => {
             let mut found = Vec::new();
-            for (line, _) in &program.assembly[id].lines {
+            for line in program.assembly[id].lines_run() {
                 let (operand, used) = abi::operand_use(line);
                 for (_, name) in asm::names(operand) {
                     let item = match exported.get(name) {
@@ -206,8 +212,9 @@ pub fn waits(op: Op) -> bool {
 pub fn allows_interrupts(program: &Program, op: Op) -> bool {
     match op {
         Op::Assembly(id) => {
-            let mut words =
-                (program.assembly[id].lines.iter()).flat_map(|line| asm::names(&line.0));
+            let mut words = program.assembly[id]
+                .lines_run()
+                .flat_map(|line| asm::names(line));
             words.any(|(_, word)| word.eq_ignore_ascii_case("cli"))
         }
         _ => effects(op).is_some_and(|effects| effects.allows_interrupts),

@@ -17,8 +17,12 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "POINT AT(x?, y?)",
-        "Draws a pixel in the pen's colour.",
-        plot,
+        "Draws a pixel in the pen's colour, and leaves the graphics cursor where it is.",
+        |cx, args| {
+            let at = point(cx, args, AT)?;
+            warn_without_bitmap(cx);
+            in_colour(cx, None, |cx| cx.call(routine::PLOT, [at.x, at.y]))
+        },
     ),
     Form::statement(
         "PLOTR x, y [, colour?]",
@@ -78,7 +82,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "BAR {[x1?, y1?] TO | x1?, y1?,} x2?, y2? [, colour?]",
-        "Fills a rectangle between two corners, but for its lowest line.",
+        "Fills a rectangle between two corners, but for its lowest line if it has several.",
         |cx, args| between(cx, args, routine::BAR),
     ),
     Form::statement(

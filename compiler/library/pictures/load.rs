@@ -296,6 +296,7 @@ fn blank(cx: &mut Context, args: &Arguments, ty: Type) -> Result<Expr> {
         vec![picture; strips * frames],
         Format::current(cx),
     );
+    sheet.is_blank = true;
     if ty == Type::Sequence {
         sheet.strips = rows_as_strips(strips, frames);
     }

@@ -15,7 +15,7 @@ pub const FORMS: &[Form] = &[
         "PUT (x?, y?) [- (_x2, _y2)], image [, {PSET | PRESET | AND | OR | NOT}]",
         "Draws an image as PUT IMAGE does, or with AND, OR or NOT combines its bits with the screen's.",
         |cx, args| match blit::simple_formula(cx, args) {
-            Some(formula) => blit::draw(cx, args, formula, &[slot(args, "image")?], false),
+            Some(formula) => blit::draw(cx, args, formula, &[slot(args, "image")?], args.has("OR")),
             None => put(cx, args),
         },
     ),
@@ -79,7 +79,19 @@ pub fn draw(cx: &mut Context, image: &Image, frame: Expr, x: Expr, y: Expr, styl
             cx.call(routine::PUT_IMAGE_AT_CELL, [frame, column, row])
         }
         (Style::Opaque, ..) => cx.call(routine::PUT_IMAGE, [frame, x, y]),
-        (Style::Transparent, ..) => each_cell(cx, frame, x, y, routine::CELL_PUT_TRANSPARENT),
+        (Style::Transparent, ..) => {
+            // In a copy of the screen the paper is clear, whatever its colour.
+            let is_from_file = image.sheet.as_ref().is_some_and(|sheet| !sheet.is_blank);
+            let action = cx.later_value(Type::Word, move |cx| {
+                Ok(Expr::symbol(
+                    match is_from_file || !cx.state().copies_screen {
+                        true => routine::CELL_PUT_SOLID_OR_TRANSPARENT,
+                        false => routine::CELL_PUT_TRANSPARENT,
+                    },
+                ))
+            });
+            cx.call(routine::PICTURE_EACH_CELL, [frame, x, y, action]);
+        }
     }
 }
 
@@ -141,6 +153,7 @@ fn writable_frame(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 }
 
 fn get(cx: &mut Context, args: &Arguments) -> Result<()> {
+    cx.state().copies_screen = true;
     // Games for several computers may make the picture only for the others.
     if let Some(name) = args
         .name("image")

@@ -90,6 +90,8 @@ pub struct Sheet {
     /// The frames that NAMED knows.
     pub names: FxHashMap<String, usize>,
     pub format: Format,
+    /// Whether NEW made it.
+    pub is_blank: bool,
     /// About its colours; given when it is first drawn on a bitmap, since sprites have no cells.
     warning: Cell<Option<Diagnostic>>,
     /// Where each frame starts.
@@ -113,6 +115,7 @@ impl Sheet {
             strips,
             names,
             format,
+            is_blank: false,
             warning,
             offsets,
             tables,

@@ -137,7 +137,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "{PALETTE | PALETTE1} {colour},+",
-        "Sets the four background registers in turn, starting at the first or, for PALETTE1, the second.",
+        "Sets the four background registers in turn, starting at the first; PALETTE1, which is written `Pal5,` with the first colour in it, goes on from there.",
         |cx, args| set_palette(cx, args, args.has("PALETTE1").into()),
     ),
     Form::statement(

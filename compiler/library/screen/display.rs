@@ -33,6 +33,7 @@ pub const FORMS: &[Form] = &[
                 (symbol::VIC_CONTROL_2, 38)
             };
             let count = cx.arg_as(args, "count", Type::Byte)?;
+            cx.require(symbol::SCREEN_KEEPS_SCROLL);
             set_bits(cx, register, 0x08, count.differs(fewer));
             Ok(())
         },
@@ -42,6 +43,7 @@ pub const FORMS: &[Form] = &[
         "Moves the picture right or down by 0 to 7 pixels; it rests at 0 across and 3 down.",
         |cx, args| {
             let offset = cx.arg_as(args, "offset", Type::Byte)?;
+            cx.require(symbol::SCREEN_KEEPS_SCROLL);
             set_bits(
                 cx,
                 SCROLL_REGISTERS[usize::from(args.has("VERTICAL"))],

@@ -8,8 +8,6 @@ use crate::library::{tasks, time};
 use crate::sema::{Entity, Usage};
 use crate::tree::{Label, StmtKind};
 
-const MILLISECONDS_A_TICK: i64 = 20;
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Activity {
     Animation,
@@ -160,11 +158,13 @@ impl Actor {
 
     /// Whether any script is under way, or the one in the slot `name`.
     pub fn is_busy(cx: &mut Context, args: &Arguments, activity: Activity) -> Result<Expr> {
-        let running = Self::find(cx, args, activity)?.running.read();
-        Ok(match args.get("name") {
+        let actor = Self::find(cx, args, activity)?;
+        let running = actor.running.read();
+        let is_started = match args.get("name") {
             Some(_) => running.equals(Script::find(cx, args, "name", activity)?.number),
             None => running.differs(0),
-        })
+        };
+        Ok(is_started & actor.is_frozen.read().equals(0))
     }
 
     /// In a script: gives up turns until the condition holds.
@@ -176,9 +176,9 @@ impl Actor {
     pub fn wait(&self, cx: &mut Context, milliseconds: i64) {
         cx.store(
             &self.deadline,
-            time::clock() + milliseconds / MILLISECONDS_A_TICK,
+            time::fiftieths() + milliseconds / time::FIFTIETH,
         );
-        let is_due = (time::clock() - self.deadline.read())
+        let is_due = (time::fiftieths() - self.deadline.read())
             .to(Type::Integer)
             .at_least(0);
         Self::wait_until(cx, is_due & self.is_frozen.read().equals(0));

@@ -72,7 +72,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::function(
         "= ANIMATING(prefix:name [, name:name])",
-        "Whether an animation, or a certain one, is under way.",
+        "Whether an animation, or a certain one, is under way and not frozen.",
         |cx, args| Actor::is_busy(cx, args, Activity::Animation),
     ),
 ];
