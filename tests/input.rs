@@ -72,8 +72,8 @@ fn jmove_steers_two_variables_up_to_their_limits() {
     let source = "DIM x AS BYTE: x = 20: y = 0
         FOR i = 1 TO 40: JMOVE 1, x, y, 0, 30, -5, 50, 3, 1: WAIT VBL: NEXT
         PRINT x; \" \"; y";
-    assert_eq!(shown(source, 60, "5:JOYLEFT+JOYDOWN:10"), "0 10");
-    assert_eq!(shown(source, 60, "5:JOYRIGHT+JOYUP:10"), "30 -5");
+    assert_eq!(shown(source, 60, "5:JOYLEFT:10 20:JOYDOWN:10"), "0 10");
+    assert_eq!(shown(source, 60, "5:JOYRIGHT:10 20:JOYUP:10"), "30 -5");
 }
 
 #[test]

@@ -132,3 +132,11 @@ fn a_file_stays_in_place_where_no_one_could_tell_or_there_is_no_room() {
         twice.warnings
     );
 }
+
+#[test]
+fn a_file_that_runs_into_the_chips_gets_a_warning() {
+    let warnings =
+        |address| crate::support::compile(&format!("LOAD \"main.bas\", {address}")).warnings;
+    assert!(warnings("$CFF8").contains("runs on into the chips' registers"));
+    assert_eq!(warnings("$D800"), "");
+}

@@ -14,7 +14,7 @@ const STACK_OVERFLOW: &str = "too many nested calls";
 /// The bytes of the stack that are left for the runtime and for interrupts.
 const STACK_RESERVE: i64 = 48;
 /// What an interrupt or assembly calls may RETURN without a GOSUB, and finds less room than this.
-const ROOM_IN_MAIN: i64 = 0xfc;
+const ROOM_IN_MAIN: i64 = 0xfa;
 
 #[derive(Default)]
 pub struct Reports {

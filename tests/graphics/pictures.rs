@@ -288,3 +288,22 @@ fn a_hires_cell_without_black_is_not_clear() {
     });
     assert!(plain == transparent);
 }
+
+#[test]
+fn put_with_or_takes_the_colours_of_the_picture() {
+    let art = Art {
+        width: 8,
+        pixels: (0..64).map(|at| if at < 20 { 2 } else { 3 }).collect(),
+    };
+    let [plain, combined] = ["PSET", "OR"].map(|action| {
+        let source = format!(
+            "BITMAP ENABLE: CLS: art := LOAD IMAGE(\"art.png\"): PUT (8, 8), art, {action}"
+        );
+        with_art(&source, &art)
+            .unwrap()
+            .run(20, "")
+            .picture()
+            .pixels
+    });
+    assert!(plain == combined);
+}
