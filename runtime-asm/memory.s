@@ -1,7 +1,10 @@
 ; Memory with a fixed use. Programs POKE these addresses, so they are the ones that ugbc chose.
 ; The VIC sees $8000-$BFFF, with the character ROM in place of $9000-$9FFF.
 
-;;; claim text_screen $8400 1024
+;;; setting TEXT_SCREEN_AT $8400
+; Or $0400, where the VIC sees the ROM's font at the same offset, but nothing else of ours.
+
+;;; claim text_screen TEXT_SCREEN_AT 1024
 ; 1000 screen codes, then the sprite pointers of text modes.
 
 ;;; claim bitmap_colours $8C00 1024

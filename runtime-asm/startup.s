@@ -29,9 +29,9 @@ program_entry:
     jsr prepare_memory      ; written by the linker; leaves A = 0
     sta VIC_BORDER
     sta VIC_BACKGROUND
-    lda #$95                ; the VIC sees $8000-$BFFF, and the serial bus is idle
+    lda #$97-(text_screen>>14) ; the VIC sees the screen's 16 KB, and the serial bus is idle
     sta CIA2_PORT_A
-    lda #$17                ; screen at $8400, mixed-case ROM font
+    lda #$17                ; screen at $0400 in those, mixed-case ROM font
     sta VIC_MEMORY
 ;;; hooks startup
     jsr main

@@ -23,6 +23,7 @@ pub fn require(program: &mut Program) {
         let mut files = program
             .placed
             .iter()
+            .filter(|it| !it.is_code)
             .map(|it| (usize::from(it.address), it.bytes.len()));
         files.any(|(address, length)| address < start + size && start < address + length)
     };

@@ -11,6 +11,22 @@ use crate::abi::{address_of, symbol};
 use crate::source::{Diagnostic, Span};
 
 const VIDEO_MEMORY: Range<usize> = 0x8000..0xC000;
+pub const OTHER_TEXT_SCREEN: i32 = 0x0400;
+
+/// Whether a tune lies over the text screen, and nothing else relies on where that is.
+pub fn screen_gives_way(needs: &Needs, claims: &[Claim]) -> bool {
+    let mut video = (claims.iter()).filter(|it| VIDEO_MEMORY.contains(&it.addresses.start));
+    let (Some(screen), None) = (video.next(), video.next()) else {
+        return false;
+    };
+    let screen = &screen.addresses;
+    let is_over = |it: &Range<usize>| it.start < screen.end && screen.start < it.end;
+    let choosers = ["VIC_MEMORY", "CIA2_PORT_A"].map(address_of);
+    let relies = |&at: &u16| screen.contains(&at.into()) || choosers.contains(&Some(at));
+    (needs.placed.iter()).any(|it| it.is_code && is_over(&it.addresses))
+        && !needs.named_addresses.iter().any(relies)
+        && !needs.kept.iter().any(|it| is_over(&it.addresses))
+}
 
 pub fn conflicts(
     catalogue: &Catalogue,
@@ -93,6 +109,7 @@ fn placed_over(needs: &Needs, unit: &Unit, claimed: &Range<usize>, span: Span) -
         let overlaps = start < claimed.end && claimed.start < end;
         let is_meant = !placed.is_code && VIDEO_MEMORY.contains(&start);
         let is_in_use = VIDEO_MEMORY.contains(&claimed.start)
+            || unit.name == symbol::TEXT_SCREEN.name()
             || placed.is_code && unit.name == symbol::KERNAL_TABLES.name();
         if !overlaps || is_meant || !is_in_use {
             continue;

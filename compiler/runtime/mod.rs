@@ -10,7 +10,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::abi::{CATALOGUE, Setting, Symbol};
+use crate::abi::{CATALOGUE, Setting, Symbol, setting};
 use crate::asm;
 use crate::source::Span;
 pub use link::Runtime;
@@ -79,5 +79,11 @@ pub fn avoid_own_names(lines: Vec<&mut String>) {
 }
 
 pub fn link(needs: &Needs) -> Result<Runtime, crate::source::Diagnostic> {
-    link::link(&CATALOGUE, needs)
+    let runtime = link::link(&CATALOGUE, needs)?;
+    if !claims::screen_gives_way(needs, &runtime.claims) {
+        return Ok(runtime);
+    }
+    let mut needs = needs.clone();
+    (needs.settings).insert(setting::TEXT_SCREEN_AT, claims::OTHER_TEXT_SCREEN);
+    link::link(&CATALOGUE, &needs)
 }

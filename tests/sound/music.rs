@@ -209,6 +209,24 @@ fn music_stop_takes_the_voices_out_of_the_filter() {
 }
 
 #[test]
+fn a_plain_text_screen_gives_way_to_a_sid_tune() {
+    let mut file = paced_file(0, 0, &store(0xC000, 0xFF));
+    (file[8], file[10], file[12]) = (0x84, 0x84, 0x84);
+    let shown = "MUSIC tune: PEN RED: LOCATE 0, 24: PRINT: PRINT HEX$(TEXTADDRESS): HOME: PRINT PEEK($DB98) AND 15";
+    let c64 = playing(file.clone(), shown).run(20, "");
+    assert_eq!(Vec::from_iter(c64.text().split_whitespace()), ["2", "0400"]);
+    assert_eq!((c64.peek(0x8400), c64.peek(0xC000)), (0x8D, 0xFF));
+
+    let source = "MUSIC LOAD MUSIC(\"tune\"): POKE $8500, 1";
+    let refused = try_compile(
+        source,
+        MemoryFiles::default().with("tune", file),
+        DEFAULT_LEVEL,
+    );
+    assert!(refused.err().unwrap().contains("over the text screen"));
+}
+
+#[test]
 fn a_sid_tune_may_lie_over_the_start_and_work_far_from_itself() {
     let mut file = paced_file(0, 0, &store(0xC000, 0xFF));
     (file[8], file[10], file[12]) = (8, 8, 8);
