@@ -43,8 +43,7 @@ mod tree;
 pub use c64::{DiskImage, Image};
 pub use opt::Optimisation;
 pub use pipeline::{Compilation, Options, compile};
-pub use source::{Diagnostic, Severity};
-pub use source::{FileId, Files, MemoryFiles, SourceMap, Span};
+pub use source::{Diagnostic, FileId, Files, MemoryFiles, Severity, SourceMap, Span};
 
 /// What the command line and the tests need. It may change in any release.
 #[doc(hidden)]

@@ -6,8 +6,7 @@ use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::c64::{self, Image, LinkError};
 use crate::opt::{self, Optimisation, PassManager};
 use crate::runtime::{self, Needs};
-use crate::source::Diagnostic;
-use crate::source::{FileId, Files, Observer, SourceMap};
+use crate::source::{Diagnostic, FileId, Files, Observer, SourceMap};
 use crate::{abi, expand, ir, library, lower, mos6502, sema, syntax, tree};
 
 /// More than the parser accepts, so that it is the one to state the limit.

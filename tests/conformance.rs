@@ -4,11 +4,12 @@
 use std::fs;
 use std::path::Path;
 
+use ugb64::internal::emulator::{Machine, Setup, Standard};
+
 use crate::support::expected::{check_shown, has_expected_result};
 use crate::support::{
     DEFAULT_FRAMES, LEVELS, case_name, is_chosen, root, sources_under, try_compile_file,
 };
-use ugb64::internal::emulator::{Machine, Setup, Standard};
 
 macro_rules! one_test_a_folder {
     ($($folder:ident)*) => {

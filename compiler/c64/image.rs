@@ -9,8 +9,7 @@ use super::map::MemoryMap;
 use crate::asm::{self, Section};
 use crate::assets::disk::Disk;
 use crate::runtime::Runtime;
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
 /// A compiled program, and all that is known about where its parts went.
 #[derive(Debug)]

@@ -10,14 +10,15 @@ mod memory;
 mod overflow;
 mod space;
 
-use crate::asm::{self, Kind, Line, Owner, Piece, Placement, Section};
-use crate::runtime::Runtime;
-use crate::source::Diagnostic;
 pub use d64::DiskImage;
 pub use image::Image;
 use layout::{Layout, Request};
 pub use map::{MemoryMap, Region};
 pub use memory::{MEMORY, Memory};
+
+use crate::asm::{self, Kind, Line, Owner, Piece, Placement, Section};
+use crate::runtime::Runtime;
+use crate::source::Diagnostic;
 
 /// A larger section fits only below the text screen.
 const LARGE_PART: usize = 0x4000;

@@ -8,10 +8,9 @@ use std::process::Command;
 use ugb64::internal::emulator::{self, Machine, Picture, Setup, Standard};
 use ugb64::{Files, Image};
 
-use crate::Failure;
 use crate::files::{self, Disk};
-use crate::record;
 use crate::source::SourceOptions;
+use crate::{Failure, record};
 
 const DEFAULT_FRAMES: u32 = 250;
 const LARGEST_PRG: usize = 0x10002;

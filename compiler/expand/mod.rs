@@ -12,8 +12,9 @@ mod resource_names;
 mod screen_modes;
 mod strings;
 
-use crate::tree::Program;
 pub use loads::give_up_copies;
+
+use crate::tree::Program;
 
 pub struct Pass {
     pub name: &'static str,

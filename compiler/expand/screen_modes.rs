@@ -1,8 +1,7 @@
 //! Which screen modes a finished program can reach, so that the others need not be linked.
 
-use crate::abi::{self, Setting, setting, symbol};
-
 use super::flow::{Flow, Search};
+use crate::abi::{self, Setting, setting, symbol};
 use crate::tree::visit::Node;
 use crate::tree::{
     Expr, ExprKind, Place, PlaceKind, Program, RuntimeCall, Screens, StmtKind, VariableId,

@@ -17,15 +17,15 @@ mod print;
 mod recursion;
 mod verify;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
-
-use crate::abi::{RoutineId, Sharing};
-use crate::source::Span;
 pub use builder::Builder;
 pub use cfg::Cfg;
+use cranelift_entity::{PrimaryMap, entity_impl};
 pub use function::{Edge, Entry, Exit, ExitKind, Function};
 pub use op::{Access, Address, Binary, ByteOp, Condition, Level, Op, Symbol, Width};
 pub use verify::verify;
+
+use crate::abi::{RoutineId, Sharing};
+use crate::source::Span;
 
 macro_rules! entities {
     ($($(#[$doc:meta])* $name:ident $prefix:literal,)*) => {$(

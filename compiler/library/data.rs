@@ -11,8 +11,7 @@ use rustc_hash::FxHashMap;
 use super::prelude::*;
 use super::{faults, strings};
 use crate::sema::typing;
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 use crate::tree::strings::StringOp;
 use crate::tree::{Datum, Label, ObjectId, PlaceKind};
 

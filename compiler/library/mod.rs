@@ -45,11 +45,12 @@ mod unsupported;
 
 use std::sync::LazyLock;
 
+pub use state::State;
+
 use crate::sema::{self, Result};
 use crate::syntax::Dialect;
 use crate::syntax::ast::Arguments;
 use crate::tree::Expr;
-pub use state::State;
 
 pub type Context<'c, 'a> = sema::Context<'c, 'a, State>;
 

@@ -2,8 +2,7 @@
 
 use super::Lowering;
 use crate::ir::{Binary, Value, Width};
-use crate::tree::Type;
-use crate::tree::{Expr, ExprKind, Operator, RuntimeCall};
+use crate::tree::{Expr, ExprKind, Operator, RuntimeCall, Type};
 
 pub fn width(ty: Type) -> Width {
     width_of(ty.size().into())

@@ -11,23 +11,22 @@ mod select;
 
 use std::collections::BTreeSet;
 
+pub use bytes::{Facts, lower as lower_to_bytes};
+use cells::allocate::{self, Allocator, Places};
+use cells::steps::Steps;
+use cells::{coalesce, increments, leave_ssa, sequence_copies, spill, thread_jumps};
 use cranelift_entity::{EntityRef, SecondaryMap};
+use emit::block_order;
+pub use emit::emit;
 use fixedbitset::FixedBitSet;
+use select::instruction::{Addressing, Instruction, Operation, Register, RegisterSet};
+use select::{peephole, redundant};
 
 use crate::ir::{Address, Block, Datum, ExitKind, FunctionId, Program, Symbol};
 use crate::opt::analysis::{Effects, Liveness};
 use crate::opt::{Optimisation, PassManager};
 use crate::source::Observer;
 use crate::{abi, asm};
-pub use bytes::{Facts, lower as lower_to_bytes};
-use cells::allocate::{self, Allocator, Places};
-use cells::steps::Steps;
-use cells::{coalesce, increments, leave_ssa, sequence_copies, spill, thread_jumps};
-use emit::block_order;
-pub use emit::emit;
-use select::instruction::Operation;
-use select::instruction::{Addressing, Instruction, Register, RegisterSet};
-use select::{peephole, redundant};
 
 type Pass = (&'static str, fn(&mut Compiled, &mut Context));
 

@@ -14,8 +14,9 @@ mod promote;
 mod scalars;
 mod unroll;
 
-use crate::ir::{Function, Program};
 pub use manager::PassManager;
+
+use crate::ir::{Function, Program};
 
 /// What the optimiser and the back end aim for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -10,10 +10,11 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+pub use link::Runtime;
+
 use crate::abi::{CATALOGUE, Setting, Symbol, setting};
 use crate::asm;
 use crate::source::Span;
-pub use link::Runtime;
 
 /// What a program asks of the runtime.
 #[derive(Clone, Debug, Default)]

@@ -6,8 +6,7 @@ use super::names::Entity;
 use super::{Checker, Definition, DefinitionKind, Library};
 use crate::asm;
 use crate::source::Span;
-use crate::tree::Emit;
-use crate::tree::{Assembly, Place, PlaceKind, StmtKind, Symbol};
+use crate::tree::{Assembly, Emit, Place, PlaceKind, StmtKind, Symbol};
 
 /// The words of all the inline assembly.
 #[derive(Default)]

@@ -2,15 +2,12 @@
 //!
 //! As in ugbc, loops and conditional blocks nest separately, so one may overlap the other.
 
-use super::Point;
 use super::for_loops::ForLoop;
 use super::selection::Selection;
-use super::{Checker, Failure, Library, Result, error};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use super::{Checker, Failure, Library, Point, Result, error};
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, LoopTest};
-use crate::tree::Emit;
-use crate::tree::{Expr, Label, StmtKind};
+use crate::tree::{Emit, Expr, Label, StmtKind};
 
 #[derive(Default)]
 pub(super) struct Blocks {

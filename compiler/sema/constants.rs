@@ -6,11 +6,9 @@ use std::ops::RangeInclusive;
 
 use super::names::{Entity, Usage};
 use super::{Checker, DefinitionKind, Library, Result, Type, error};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, BinaryOp, ConstantCheck};
-use crate::tree::{Comparison, petscii, strings};
-use crate::tree::{Expr, ExprKind, Operator};
+use crate::tree::{Comparison, Expr, ExprKind, Operator, petscii, strings};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Evaluation {

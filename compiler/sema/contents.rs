@@ -4,8 +4,7 @@ use super::{Array, Checker, Library, Result, Type, error};
 use crate::abi::routine;
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast;
-use crate::tree::Emit;
-use crate::tree::{Datum, Expr, Object, Place};
+use crate::tree::{Datum, Emit, Expr, Object, Place};
 
 /// A longer array that is filled with one value gets it from a loop, which takes less room.
 const MOST_REPEATED_BYTES: u32 = 16;

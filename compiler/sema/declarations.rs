@@ -6,7 +6,6 @@ use super::names::{Entity, Usage};
 use super::{Array, Checker, Library, Result, Type};
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, Declaration, Exposed, Initialiser, Name};
-
 use crate::tree::{Emit, Object, Place, PlaceKind};
 
 /// The machine's memory; whether an array fits beside the program shows when it is linked.

@@ -4,13 +4,10 @@ use super::constants::Evaluation;
 use super::names::{Entity, Usage};
 use super::operators::Literals;
 use super::{Checker, Library, Result, Type, error, typing};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, BasicType, BinaryOp, ExprKind, UnaryOp};
-use crate::tree::Emit;
 use crate::tree::strings::StringOp;
-use crate::tree::{Expr, Object, Place, PlaceKind};
-use crate::tree::{float, strings};
+use crate::tree::{Emit, Expr, Object, Place, PlaceKind, float, strings};
 
 impl<L: Library> Checker<'_, L> {
     pub fn value(&mut self, written: &ast::Expr) -> Result<Expr> {

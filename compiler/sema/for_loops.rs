@@ -4,16 +4,15 @@
 //! even at the edge of the index's type. The limit and the step are evaluated again at each NEXT;
 //! moving what does not change out of the loop is left to the optimiser.
 
-use super::Point;
 use super::blocks::{Loop, LoopKind};
 use super::names::Usage;
-use super::{Checker, Library, Result};
+use super::{Checker, Library, Point, Result};
 use crate::abi::routine;
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, BinaryOp, UnaryOp};
-use crate::tree::Emit;
-use crate::tree::{Comparison, Expr, ExprKind, Label, Place, PlaceKind, StmtKind};
-use crate::tree::{CountedLoop, Type, float};
+use crate::tree::{
+    Comparison, CountedLoop, Emit, Expr, ExprKind, Label, Place, PlaceKind, StmtKind, Type, float,
+};
 
 pub(super) struct ForLoop {
     name: String,

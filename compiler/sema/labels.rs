@@ -2,12 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Point;
-use super::{Checker, Definition, DefinitionKind, Library, Result};
+use super::{Checker, Definition, DefinitionKind, Library, Point, Result};
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, Statement, StatementKind};
-use crate::tree::Emit;
-use crate::tree::Label;
+use crate::tree::{Emit, Label};
 
 /// A label, and its place among the definitions.
 type Known = (Label, usize);

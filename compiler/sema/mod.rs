@@ -24,20 +24,20 @@ mod records;
 mod selection;
 mod statements;
 
-use crate::abi::routine;
 use std::collections::VecDeque;
 
-use crate::source::Diagnostic;
-use crate::source::{Files, SourceMap, Span};
-use crate::syntax::ast;
-use crate::tree::{Builder, Emit, LaterId, Program, StmtKind};
-pub use crate::tree::{Type, typing};
 pub use blocks::LoopKind;
 pub use files::Asset;
 pub use interface::{Context, Library, Point};
 pub use names::{Definition, DefinitionKind, Entity, Usage};
 pub use places::Array;
 pub use procedures::Procedure;
+
+use crate::abi::routine;
+use crate::source::{Diagnostic, Files, SourceMap, Span};
+use crate::syntax::ast;
+use crate::tree::{Builder, Emit, LaterId, Program, StmtKind};
+pub use crate::tree::{Type, typing};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

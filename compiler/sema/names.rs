@@ -5,11 +5,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Array, Checker, Failure, Library, Result, Type};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::Name;
-use crate::tree::{Buffer, Emit};
-use crate::tree::{Description, Expr, ObjectId, Place, VariableId};
+use crate::tree::{Buffer, Description, Emit, Expr, ObjectId, Place, VariableId};
 
 #[derive(Clone)]
 pub enum Entity {

@@ -1,11 +1,9 @@
 //! The dialect's operators, with the types that `typing` gives them.
 
 use super::{Checker, Library, Point, Result, Type, error, typing};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, BinaryOp};
-use crate::tree::Emit;
-use crate::tree::{Comparison, Expr, Operator};
+use crate::tree::{Comparison, Emit, Expr, Operator};
 
 /// Which operands are written as numbers or named constants.
 #[derive(Clone, Copy, Default)]

@@ -5,11 +5,9 @@ use std::rc::Rc;
 use super::expressions::converts;
 use super::names::{Entity, Usage};
 use super::{Checker, Failure, Library, Result, Type, error};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, ExprKind, Name};
-use crate::tree::Emit;
-use crate::tree::{self, Buffer, Expr, ObjectId, Place, PlaceKind, Symbol};
+use crate::tree::{self, Buffer, Emit, Expr, ObjectId, Place, PlaceKind, Symbol};
 
 #[derive(Clone, Debug)]
 pub struct Array {

@@ -2,17 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Point;
 use super::blocks::Blocks;
 use super::names::{Entity, Usage};
 use super::places::counted;
-use super::{Checker, Definition, DefinitionKind, Failure, Library, Result, Type, error, typing};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use super::{
+    Checker, Definition, DefinitionKind, Failure, Library, Point, Result, Type, error, typing,
+};
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, Name};
-use crate::tree::Emit;
 use crate::tree::visit::Node;
-use crate::tree::{Expr, ExprKind, Label, LaterId, Place, PlaceKind, StmtKind};
+use crate::tree::{Emit, Expr, ExprKind, Label, LaterId, Place, PlaceKind, StmtKind};
 
 #[derive(Clone)]
 pub struct Procedure {

@@ -1,15 +1,13 @@
 //! TYPE, and the values that live only in memory: records and NUMBERs.
 
-use crate::abi::routine;
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use super::{Checker, Definition, DefinitionKind, Library, Result, Type, error};
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::abi::routine;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, BasicType, Name};
-use crate::tree::Emit;
-use crate::tree::{Expr, ExprKind, Place, RecordId};
+use crate::tree::{Emit, Expr, ExprKind, Place, RecordId};
 
 /// Keeps a copy of a whole record, which is written out field by field, short.
 const MOST_BYTES: u16 = 1024;

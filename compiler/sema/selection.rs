@@ -3,8 +3,7 @@
 use super::blocks::{Open, Words, unwind};
 use super::{Checker, Library, Result, Type, error};
 use crate::syntax::ast::{self, BinaryOp, Jump};
-use crate::tree::Emit;
-use crate::tree::{Expr, Label, LaterId, Place, StmtKind};
+use crate::tree::{Emit, Expr, Label, LaterId, Place, StmtKind};
 
 const IF: Words = ("IF", "ENDIF");
 const SELECT: Words = ("SELECT CASE", "ENDSELECT");

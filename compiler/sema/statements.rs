@@ -1,13 +1,11 @@
 //! Hands each statement to the part that knows it.
 
-use super::Point;
 use super::blocks::LoopKind;
 use super::contents::Contents;
-use super::{Checker, Library, Result, error};
+use super::{Checker, Library, Point, Result, error};
 use crate::source::Diagnostic;
 use crate::syntax::ast::{self, LoopTest, Statement, StatementKind as Kind};
-use crate::tree::Emit;
-use crate::tree::StmtKind;
+use crate::tree::{Emit, StmtKind};
 
 fn is_for_others(statement: &Statement) -> bool {
     statement.guard.is_some_and(|guard| !guard.includes_c64)

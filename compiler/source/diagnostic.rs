@@ -1,7 +1,8 @@
 //! Errors and warnings, and how they are shown.
 
 use codespan_reporting::diagnostic as report;
-use codespan_reporting::term::{self, termcolor::Buffer};
+use codespan_reporting::term::termcolor::Buffer;
+use codespan_reporting::term::{self};
 
 use crate::source::{SourceMap, Span};
 

@@ -9,7 +9,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use codespan_reporting::files::Error as LookupError;
-
 pub use decode::decode;
 pub(crate) use diagnostic::closest;
 pub use diagnostic::{Diagnostic, Severity};

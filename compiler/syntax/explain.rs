@@ -8,8 +8,7 @@ use super::limits::MAX_EXPRESSION_DEPTH;
 use super::signature::SlotKind;
 use super::token::{Flaw, Spanned, Token, is_keyword, word_at};
 use super::{habits, spelling, usage};
-use crate::source::Diagnostic;
-use crate::source::{SourceMap, Span};
+use crate::source::{Diagnostic, SourceMap, Span};
 
 const MOST_FORMS_SHOWN: usize = 6;
 const MOST_CHOICES_SHOWN: usize = 5;

@@ -3,7 +3,6 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::ast::*;
-
 use super::dialect::{Dialect, Role};
 use super::keywords::SUFFIXES;
 use super::roles;

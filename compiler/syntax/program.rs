@@ -13,8 +13,7 @@ use super::limits::{
 use super::split::{self, Content, Piece};
 use super::token::{Spanned, Token, word_at};
 use super::{explain, recover, spelling, statement};
-use crate::source::Diagnostic;
-use crate::source::{self, FileId, Files, SourceMap, Span};
+use crate::source::{self, Diagnostic, FileId, Files, SourceMap, Span};
 
 /// What IMPORT DECLARES includes.
 const KERNAL: &str = include_str!("kernal.bas");

@@ -4,8 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::ast::{Expr, ExprKind, LoopTest, Name, Program, Statement, StatementKind};
 use super::token::{Spanned, Token, word_at};
-use crate::source::Diagnostic;
-use crate::source::{SourceMap, Span};
+use crate::source::{Diagnostic, SourceMap, Span};
 
 /// The commonest statements that give no name a meaning, except by an assignment within them.
 const ONLY_READING: &[&str] = &[

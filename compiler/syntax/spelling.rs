@@ -2,8 +2,7 @@
 
 use super::explain::Broken;
 use super::token::{Flaw, Spanned, Token, is_keyword};
-use crate::source::{Diagnostic, closest};
-use crate::source::{SourceMap, Span};
+use crate::source::{Diagnostic, SourceMap, Span, closest};
 
 /// How many words before the place where parsing stopped can be to blame.
 const WORDS_SUSPECTED: usize = 4;

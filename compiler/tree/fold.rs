@@ -5,13 +5,11 @@
 
 use std::ops;
 
-use crate::abi::{self, Routine, symbol};
-
 use super::{
     Buffer, Comparison, Datum, Description, Expr, ExprKind, ObjectId, Operator, Place, PlaceKind,
-    RuntimeCall, Stmt, Symbol,
+    RuntimeCall, Stmt, Symbol, Type, typing,
 };
-use super::{Type, typing};
+use crate::abi::{self, Routine, symbol};
 use crate::syntax::ast::BinaryOp;
 
 impl Expr {

@@ -16,12 +16,12 @@ pub mod visit;
 use std::collections::BTreeMap;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-
-use crate::abi::{self, Routine, RoutineId, Setting};
-use crate::source::Span;
 pub use emit::{Builder, Emit};
 use strings::StringOp;
 pub use types::Type;
+
+use crate::abi::{self, Routine, RoutineId, Setting};
+use crate::source::Span;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $prefix:literal,)*) => {$(

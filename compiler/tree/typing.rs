@@ -172,8 +172,9 @@ pub fn result<'a>(mut values: impl Iterator<Item = &'a Expr>) -> Option<Type> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use Type::{Byte, Dword, Integer, Long, SignedByte, Word};
+
+    use super::*;
 
     #[test]
     fn mixed_signs_meet_in_a_signed_type_that_holds_both() {

@@ -10,9 +10,10 @@ mod tetrhex;
 
 use std::thread;
 
+use screen::Screenshot;
+
 use crate::support::project::Project;
 use crate::support::{Machine, Program, root};
-use screen::Screenshot;
 
 /// Taps a key: it is down for two frames, and still has to be seen to be up.
 fn tap(c64: &mut Machine, key: &str) {

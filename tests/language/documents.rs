@@ -1,7 +1,6 @@
 //! The examples in the manual.
 
 use std::fs;
-
 use std::io::Cursor;
 
 use image::{ImageFormat, Rgb, RgbImage};

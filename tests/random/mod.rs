@@ -15,10 +15,10 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use program::{OUTPUT_REGISTER, Program};
 use ugb64::MemoryFiles;
 
 use crate::support::{self, LEVELS, Level, Machine};
-use program::{OUTPUT_REGISTER, Program};
 
 const QUICK_SEEDS: Range<u64> = 0..100;
 const LONGEST_RUN: u64 = 20_000;

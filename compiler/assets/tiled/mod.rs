@@ -10,9 +10,10 @@ use std::num::NonZeroU8;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use element::Element;
+
 use super::picture::Picture;
 use crate::source::{Files, read_beside};
-use element::Element;
 
 /// The number of a cell without a tile, and so one more than the highest number of a tile.
 pub const EMPTY: u8 = 0xFF;

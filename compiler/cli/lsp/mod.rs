@@ -12,9 +12,9 @@ use lsp_types::notification::{
     Notification as Kind, PublishDiagnostics,
 };
 use ugb64::Options;
+use workspace::Workspace;
 
 use crate::Failure;
-use workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::tree::Type;
 use crate::tree::strings::{FIRST_GLYPH, StringOp, has_controls};
 use crate::tree::visit::Node;
 use crate::tree::{
-    Expr, ExprKind, KeptId, ObjectId, Place, PlaceKind, Program, StmtKind, Symbol, VariableId,
+    Expr, ExprKind, KeptId, ObjectId, Place, PlaceKind, Program, StmtKind, Symbol, Type, VariableId,
 };
 
 /// A variable, or all the elements of an array.

@@ -13,12 +13,13 @@ mod values;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use crate::tree::{Builder, Emit, Type};
-use crate::tree::{
-    Datum, Expr, ExprKind, Place, PlaceKind, Program, RuntimeCall, Stmt, StmtKind, Symbol,
-};
 use facts::{Holder, Knowledge};
 use storage::Parts;
+
+use crate::tree::{
+    Builder, Datum, Emit, Expr, ExprKind, Place, PlaceKind, Program, RuntimeCall, Stmt, StmtKind,
+    Symbol, Type,
+};
 
 struct Expander {
     knowledge: Knowledge,

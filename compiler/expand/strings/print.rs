@@ -5,11 +5,9 @@ use super::Expander;
 use super::facts::Class;
 use super::values::{any_node, decimal_routines};
 use crate::abi::routine;
-use crate::tree::strings::exactly;
-use crate::tree::strings::{Printing, StringOp, obey};
+use crate::tree::strings::{Printing, StringOp, exactly, obey};
 use crate::tree::visit::Node;
-use crate::tree::{Builder, Emit};
-use crate::tree::{Expr, ExprKind, PlaceKind};
+use crate::tree::{Builder, Emit, Expr, ExprKind, PlaceKind};
 
 impl Expander {
     pub(super) fn print(&self, cx: &mut Builder, text: Expr, printing: Printing) {

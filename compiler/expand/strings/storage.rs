@@ -1,11 +1,10 @@
 //! Where each string variable is kept, and how the pool is sized.
 
-use crate::abi::{Guard, Sharing, setting};
 use std::collections::BTreeMap;
 
 use super::facts::{Class, Holder, Knowledge};
-use crate::tree::{Builder, Emit, Type};
-use crate::tree::{Object, Place, PlaceKind, Symbol};
+use crate::abi::{Guard, Sharing, setting};
+use crate::tree::{Builder, Emit, Object, Place, PlaceKind, Symbol, Type};
 
 /// The largest block of the pool, with its header.
 const BLOCK_SIZE: u32 = 258;

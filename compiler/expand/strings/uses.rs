@@ -5,10 +5,8 @@ use super::facts::{Class, Holder};
 use super::storage::Parts;
 use super::values::{any_node, changes_variables, character_at, is_built};
 use crate::abi::routine;
-use crate::tree::strings::StringOp;
-use crate::tree::strings::exactly;
-use crate::tree::{Builder, Emit, Type};
-use crate::tree::{Expr, ExprKind};
+use crate::tree::strings::{StringOp, exactly};
+use crate::tree::{Builder, Emit, Expr, ExprKind, Type};
 
 impl Expander {
     pub(super) fn assign(&self, cx: &mut Builder, holder: Holder, parts: &Parts, text: Expr) {

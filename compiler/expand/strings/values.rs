@@ -4,11 +4,9 @@
 use super::Expander;
 use super::facts::Class;
 use crate::abi::{Routine, routine, symbol};
-use crate::tree::strings::StringOp;
-use crate::tree::strings::exactly;
+use crate::tree::strings::{StringOp, exactly};
 use crate::tree::visit::Node;
-use crate::tree::{Builder, Emit, Type};
-use crate::tree::{Expr, ExprKind, Object, RuntimeCall, StmtKind};
+use crate::tree::{Builder, Emit, Expr, ExprKind, Object, RuntimeCall, StmtKind, Type};
 
 /// An address or a code, and a length. Either may still read a variable, so they are used at once.
 pub type Pair = [Expr; 2];

@@ -15,10 +15,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
+use touches::{Item, Touches};
 
 use super::{Entry, FunctionId, Program};
 use crate::abi::{Guard, State, Use, symbol};
-use touches::{Item, Touches};
 
 /// What some code does to each item.
 type Uses = BTreeMap<Item, Use>;

@@ -6,11 +6,10 @@ mod shapes;
 mod simons;
 mod turtle;
 
+pub use colour::{Colours, is_simons_basic, pen, set_paper, use_simons_basic};
+pub use cursor::{Axes, Point, point, reset_axes};
+
 use super::Form;
-pub use colour::Colours;
-pub use colour::{is_simons_basic, pen, set_paper, use_simons_basic};
-pub use cursor::Axes;
-pub use cursor::{Point, point, reset_axes};
 
 pub const FORMS: &[&[Form]] = &[
     cursor::FORMS,

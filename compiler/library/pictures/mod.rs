@@ -6,13 +6,13 @@ mod load;
 mod put;
 mod sheet;
 
-use super::Form;
 pub use blit::Formulas;
 pub use cast::from_bytes;
-pub use load::Sheets;
 pub(crate) use load::picture_flags;
-pub use load::{adjust, format};
+pub use load::{Sheets, adjust, format};
 pub use put::{Style, draw};
 pub use sheet::{Format, Image, Sheet};
+
+use super::Form;
 
 pub const FORMS: &[&[Form]] = &[load::FORMS, sheet::FORMS, put::FORMS, blit::FORMS];

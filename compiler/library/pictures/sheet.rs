@@ -14,8 +14,7 @@ use crate::assets::picture::Picture;
 use crate::library::prelude::*;
 use crate::library::screen::{self, colour_name};
 use crate::library::storage;
-use crate::source::Diagnostic;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 use crate::tree::ObjectId;
 
 /// No more than this fits in memory beside a bitmap.

@@ -6,12 +6,12 @@ mod effects;
 mod modes;
 mod sizes;
 
-use super::Form;
 pub use colours::colour_name;
-pub use display::Display;
-pub use display::end_of_frame;
+pub use display::{Display, end_of_frame};
 pub use modes::{ScreenMode, enable, has_bitmap, mode};
 pub use sizes::width;
+
+use super::Form;
 
 pub const FORMS: &[&[Form]] = &[
     display::FORMS,

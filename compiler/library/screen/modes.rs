@@ -1,9 +1,8 @@
 //! Choosing between the text screen and the two bitmaps.
 
 use crate::assets::bitmap::BitmapMode;
-use crate::library::drawing;
 use crate::library::prelude::*;
-use crate::library::text;
+use crate::library::{drawing, text};
 
 pub const FORMS: &[Form] = &[
     Form::statement(

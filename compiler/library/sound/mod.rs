@@ -4,7 +4,8 @@ mod instruments;
 mod music;
 mod voices;
 
-use super::Form;
 pub use music::Tunes;
+
+use super::Form;
 
 pub const FORMS: &[&[Form]] = &[voices::FORMS, instruments::FORMS, music::FORMS];

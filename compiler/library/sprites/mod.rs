@@ -8,10 +8,11 @@ mod movement;
 mod path;
 pub mod vector;
 
-use super::Form;
 pub use actor::Cast;
 pub use animation::Backgrounds;
 pub use create::Sprites;
+
+use super::Form;
 
 pub const FORMS: &[&[Form]] = &[
     create::FORMS,

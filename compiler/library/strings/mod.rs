@@ -4,11 +4,12 @@ mod conversions;
 mod functions;
 mod save_codes;
 
+pub use conversions::decimal;
+
 use super::prelude::*;
 use crate::source::Span;
 use crate::tree::Comparison;
 pub use crate::tree::strings::*;
-pub use conversions::decimal;
 
 pub const FORMS: &[&[Form]] = &[functions::FORMS, conversions::FORMS, save_codes::FORMS];
 

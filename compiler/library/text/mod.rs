@@ -5,12 +5,11 @@ mod cursor;
 mod input;
 mod print;
 
-use super::prelude::*;
-pub use console::Consoles;
-pub use console::clear_screen;
+pub use console::{Consoles, clear_screen};
 pub use input::Separator;
-pub use print::Habits;
-pub use print::{centre_without_newline, print};
+pub use print::{Habits, centre_without_newline, print};
+
+use super::prelude::*;
 
 pub const FORMS: &[&[Form]] = &[print::FORMS, cursor::FORMS, console::FORMS, input::FORMS];
 

@@ -5,12 +5,10 @@ mod font;
 mod maps;
 mod text_pictures;
 
+pub use font::{Font, Fonts};
+pub use maps::{Map, Tilesets};
+pub use text_pictures::{TextPictures, draw_frame};
+
 use super::Form;
-pub use font::Font;
-pub use font::Fonts;
-pub use maps::Map;
-pub use maps::Tilesets;
-pub use text_pictures::TextPictures;
-pub use text_pictures::draw_frame;
 
 pub const FORMS: &[&[Form]] = &[font::FORMS, characters::FORMS, maps::FORMS];

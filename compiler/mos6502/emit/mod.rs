@@ -10,6 +10,8 @@ mod wrapper;
 use std::fmt;
 
 use cranelift_entity::SecondaryMap;
+use names::Names;
+use relax::Draft;
 
 use super::cells::allocate::{Shape, Slot, share_out_zero_page};
 use super::{Compiled, Lowered};
@@ -17,8 +19,6 @@ use crate::asm::Mnemonic::{Lda, Rts, Sta};
 use crate::asm::{self, Constant, Instruction, Kind, Line, Owner, Section};
 use crate::ir::{AssemblyId, Datum, Entry, Program};
 use crate::source::{FileId, Observer, SourceMap, Span};
-use names::Names;
-use relax::Draft;
 
 struct Emitter<'a> {
     lowered: &'a Lowered,

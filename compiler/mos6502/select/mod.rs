@@ -15,7 +15,13 @@ pub mod peephole;
 pub mod redundant;
 mod state;
 
+use beam::{Beam, Lifetimes};
 use cranelift_entity::SecondaryMap;
+use entries::Interests;
+use instruction::{Instruction, Register, RegisterSet};
+use paths::{BYTE, Cost, Path, Trail};
+use pbqp::{FORBIDDEN, Matrix, Problem};
+use state::State;
 
 use crate::ir::{Block, Cfg, FunctionId};
 use crate::mos6502::Context;
@@ -23,12 +29,6 @@ use crate::mos6502::cells::interference::CellLiveness;
 use crate::mos6502::cells::steps::{Action, Source, Step, Steps};
 use crate::opt::Optimisation;
 use crate::opt::analysis::{HOT, edge_frequency};
-use beam::{Beam, Lifetimes};
-use entries::Interests;
-use instruction::{Instruction, Register, RegisterSet};
-use paths::{BYTE, Cost, Path, Trail};
-use pbqp::{FORBIDDEN, Matrix, Problem};
-use state::State;
 
 /// A block, the number of one of its edges, how often that is taken, and its code.
 type EdgeCode = (Block, usize, f32, Vec<Instruction>);

@@ -4,10 +4,12 @@ mod model;
 
 use std::sync::LazyLock;
 
-use super::screen::{Atlas, Mode::Hires, Screen};
+use model::{Game, KEYS, Outcome, Player, places};
+
+use super::screen::Mode::Hires;
+use super::screen::{Atlas, Screen};
 use super::{for_seeds, key_script, notes_played, run_in_vice, tap, wait_for};
 use crate::support::{Machine, Program, compile_file};
-use model::{Game, KEYS, Outcome, Player, places};
 
 static PROGRAM: LazyLock<Program> = LazyLock::new(|| compile_file("examples/conexao/conexao.bas"));
 static TILES: LazyLock<Atlas> = LazyLock::new(|| Atlas::load("conexao/tiles.png", Hires, 24, 24));

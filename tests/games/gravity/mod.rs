@@ -5,12 +5,13 @@ mod model;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use model::{COLUMNS, Game, Outcome, Place, Player, ROWS, places};
 use ugb64::internal::emulator::{Setup, Standard};
 
-use super::screen::{Atlas, Mode::Multicolour, Screen, fail};
+use super::screen::Mode::Multicolour;
+use super::screen::{Atlas, Screen, fail};
 use super::{for_seeds, key_script, run_in_vice, tap, wait_for};
 use crate::support::{Machine, Program, compile_file};
-use model::{COLUMNS, Game, Outcome, Place, Player, ROWS, places};
 
 static PROGRAM: LazyLock<Program> =
     LazyLock::new(|| compile_file("examples/4gravity/4gravity.bas"));

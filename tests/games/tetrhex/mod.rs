@@ -5,11 +5,12 @@ mod table;
 
 use std::collections::BTreeSet;
 
-use super::screen::Screen;
-use super::{for_seeds, key_script, notes_played, run_in_vice, wait_for};
 use model::Signal::{self, Drop, Left, Other, Right, Turn};
 use model::{Cells, Game, Rule};
 use table::{JOYSTICK, KEYBOARD, Table, program, read_board, read_score, shows, shows_game_over};
+
+use super::screen::Screen;
+use super::{for_seeds, key_script, notes_played, run_in_vice, wait_for};
 
 const RULES: [Rule; 2] = [Rule::Tetrhex, Rule::Columns];
 

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::model::{Cells, Game, Hex, Rule, Signal, hexagon};
-use crate::games::screen::{Atlas, Mode::Hires, Screen, fail};
+use crate::games::screen::Mode::Hires;
+use crate::games::screen::{Atlas, Screen, fail};
 use crate::games::{tap, wait_for};
 use crate::support::{Machine, Program, compile_file};
 

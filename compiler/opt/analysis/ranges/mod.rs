@@ -8,12 +8,12 @@ mod queries;
 mod sweep;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+pub use interval::Interval;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
     Block, Cfg, Datum, Function, FunctionId, Object, Op, Program, Value, Variable, Width,
 };
-pub use interval::Interval;
 
 const MOST_SWEEPS: usize = 80;
 const TYPE_LIMITS: [i64; 9] = [0, -1, 127, -128, 255, 32767, -32768, 65535, i32::MAX as i64];
