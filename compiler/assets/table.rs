@@ -27,8 +27,7 @@ struct Row {
 pub fn read(file: &[u8]) -> Result<Table, String> {
     let wrong_size = || format!("must hold from 1 to {MOST_NUMBERS} numbers");
     let text = decode(file).replace('\u{2212}', "-");
-    let split_number = split_number(&text);
-    let has_comments = text.contains('\'');
+    let doubt = split_number(&text).or_else(|| gap_in_column(&text));
     let lines = text.lines().map(|line| match line.starts_with("sep=") {
         true => "",
         false => line
@@ -65,21 +64,10 @@ pub fn read(file: &[u8]) -> Result<Table, String> {
     let has_first_column = rows.iter().any(|row| !row.cells[0].is_empty());
     let keeps_gaps = delimiter != Some('\t') || is_sheet && has_first_column && rows.len() > 1;
 
-    let mut table = Table::default();
-    table.doubt = split_number.or_else(|| {
-        let is_column = delimiter.is_none() && !text.contains(' ');
-        let lines = text
-            .trim_end()
-            .lines()
-            .zip(1..)
-            .skip_while(|(line, _)| line.is_empty());
-        let (_, empty) = lines
-            .filter(|_| is_column && !has_comments)
-            .find(|(line, _)| line.is_empty())?;
-        Some(format!(
-            "has one column with nothing in line {empty}, which is left out"
-        ))
-    });
+    let mut table = Table {
+        numbers: Vec::new(),
+        doubt,
+    };
     for row in &rows {
         for cell in row
             .cells
@@ -115,6 +103,19 @@ fn split_number(text: &str) -> Option<String> {
     })?;
     Some(format!(
         "has a number with a thousands separator in line {line}, which is read in parts"
+    ))
+}
+
+/// A spreadsheet of one column saves an empty cell as an empty line.
+fn gap_in_column(text: &str) -> Option<String> {
+    if text.contains([';', ',', '\t', ' ', '\'']) {
+        return None;
+    }
+    let lines = text.trim_end().lines().zip(1..);
+    let mut lines = lines.skip_while(|(line, _)| line.is_empty());
+    let (_, empty) = lines.find(|(line, _)| line.is_empty())?;
+    Some(format!(
+        "has one column with nothing in line {empty}, which is left out"
     ))
 }
 

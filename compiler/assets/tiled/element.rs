@@ -47,7 +47,7 @@ impl Element {
                     match (parent.name.as_str(), tag.local_name().as_ref()) {
                         ("map", "group") => groups.push(Self::new(&tag, &groups)?.is_hidden),
                         pair if KEPT.contains(&pair) => open.push(Self::new(&tag, &groups)?),
-                        _ => drop(reader.read_to_end(tag.name()).map_err(damaged)?),
+                        _ => _ = reader.read_to_end(tag.name()).map_err(damaged)?,
                     }
                 }
                 (Event::End(tag), _) if tag.local_name().as_ref() == "group" => drop(groups.pop()),
