@@ -66,3 +66,24 @@
     dec r1
     bne @spend
     rts
+
+;;; routine pace_dots
+; Spends what ugbc takes over this many dots of a shape, 480 cycles each.
+;;; in: A Y
+    tax
+    inx
+    iny
+    bne @count
+@dot:
+    lda #68
+    sec
+@unit:
+    sbc #1
+    nop
+    bne @unit
+@count:
+    dex
+    bne @dot
+    dey
+    bne @dot
+    rts

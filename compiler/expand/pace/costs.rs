@@ -3,7 +3,9 @@
 use crate::abi::{RoutineId, routine};
 use crate::tree::strings::{self, StringOp};
 use crate::tree::visit::Node;
-use crate::tree::{Expr, ExprKind, Operator, Place, PlaceKind, Program, Screens, StmtKind, Type};
+use crate::tree::{
+    Expr, ExprKind, Operator, Place, PlaceKind, Program, RuntimeCall, Screens, StmtKind, Type,
+};
 
 /// What a string is taken to hold if its length is not known.
 const USUAL_LENGTH: u32 = 6;
@@ -22,11 +24,6 @@ const fn cost(cycles: u32, stretch: f32) -> Cost {
 /// The routines that differ by more than the passing of their arguments.
 const ROUTINES: &[(&[RoutineId], Cost)] = &[
     (&[routine::PLOT.id()], cost(200, 0.0)),
-    (&[routine::LINE.id()], cost(0, 7.5)),
-    (&[routine::BOX.id()], cost(0, 12.0)),
-    (&[routine::BAR.id()], cost(0, 75.0)),
-    (&[routine::CIRCLE.id()], cost(0, 7.0)),
-    (&[routine::ELLIPSE.id()], cost(0, 4.0)),
     (&[routine::PAINT.id()], cost(0, 4.0)),
     (
         &[routine::DRAW_DIGITS.id(), routine::DRAW_LETTERS.id()],
@@ -136,6 +133,7 @@ fn operation(program: &Program, value: &Expr) -> u32 {
         ExprKind::ShiftLeft(_, by) | ExprKind::ShiftRight(_, by) => (15 + 7 * by) * size,
         ExprKind::Compare(_, pair) => 8 + 12 * bytes(pair[0].ty),
         ExprKind::String(op, operands) => match op {
+            StringOp::Decimal if is_one_bit(&operands[0]) => 3000,
             StringOp::Decimal => 17_500,
             StringOp::Join => 700 * operands.len() as u32,
             StringOp::Slice | StringOp::Tail | StringOp::Repeat | StringOp::Appended { .. } => 1100,
@@ -144,6 +142,35 @@ fn operation(program: &Program, value: &Expr) -> u32 {
         },
         _ => 0,
     }
+}
+
+fn is_one_bit(value: &Expr) -> bool {
+    matches!(&value.kind, ExprKind::Binary(Operator::And, pair) if pair[1].as_constant() == Some(1))
+}
+
+/// ugbc plots every shape a dot at a time. Gives a WORD of about how many, if the call draws one.
+pub fn dots(call: &RuntimeCall) -> Option<Expr> {
+    let at = |index: usize| call.arguments[index].clone().to(Type::Integer);
+    let size = |signed: Expr, most: i64| {
+        let size = Expr::choose(
+            signed.clone().below(0),
+            Expr::word(0) - signed.clone(),
+            signed,
+        );
+        let size = size.to(Type::Word);
+        Expr::choose(size.clone().above(most), Expr::word(most), size)
+    };
+    let (across, down) = (|| size(at(2) - at(0), 319), || size(at(3) - at(1), 199));
+    let is = |routine: RoutineId| call.routine == routine;
+    Some(match () {
+        _ if call.arguments.iter().any(Expr::has_effects) => return None,
+        _ if is(routine::LINE.id()) => Expr::choose(across().above(down()), across(), down()) + 1,
+        _ if is(routine::BOX.id()) => (across() + down()) * 2,
+        _ if is(routine::BAR.id()) => (across() + 1) * down(),
+        _ if is(routine::CIRCLE.id()) => size(at(2), 319) * 5,
+        _ if is(routine::ELLIPSE.id()) => (size(at(2), 319) + size(at(3), 319)) * 6,
+        _ => return None,
+    })
 }
 
 /// The cost of reaching a place.

@@ -1,7 +1,7 @@
 //! Slows a program down to the pace that it has with ugbc, if it asks for that.
 //!
-//! Each statement first spends what its operations cost there. Where the cost depends on the data, as
-//! with a line or a picture, the call is timed, and a multiple of that time is spent after it.
+//! Each statement first spends what its operations cost there. A shape then spends by its size. Where
+//! other data decides, as with a picture, the call is timed, and a multiple of that is spent after it.
 
 mod costs;
 
@@ -66,7 +66,14 @@ impl Pacer {
         // `pace_stretch` spends 8 cycles, and 10 for each unit, for every 32 that have passed.
         let units = (((stretch - 1.0) * 32.0 - 8.0) / 10.0).round() as u8;
         let start = (units > 0).then(|| cx.keep(Expr::call(routine::PACE_CLOCK, [], Type::Word)));
+        let dots = match &statement.kind {
+            StmtKind::Runtime(call) => costs::dots(call),
+            _ => None,
+        };
         cx.append(vec![statement]);
+        if let Some(dots) = dots {
+            cx.call(routine::PACE_DOTS, [dots]);
+        }
         if let Some(start) = start {
             cx.call(routine::PACE_STRETCH, [start, Expr::byte(units)]);
         }

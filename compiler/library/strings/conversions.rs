@@ -40,11 +40,13 @@ pub const FORMS: &[Form] = &[
 
 /// A number of any type in decimal.
 pub fn decimal(cx: &mut Context, number: Expr, written: &ast::Expr) -> Result<Expr> {
+    // ugbc converts even a constant as it runs, and takes a frame over it.
+    let is_paced = cx.program().keeps_ugbc_pace && !cx.in_constant();
     match (number.ty, number.as_constant()) {
         (Type::Bit, _) => decimal(cx, number.to(Type::Byte) & 1, written),
         (Type::Number(_), _) => number::decimal(cx, number),
         (Type::Record(..) | Type::String, _) => Err(cx.mismatch(written, "a number", &number)),
-        (ty, Some(known)) if ty.is_integer() => Ok(ascii(&known.to_string())),
+        (ty, Some(known)) if ty.is_integer() && !is_paced => Ok(ascii(&known.to_string())),
         _ => Ok(string(
             StringOp::Decimal,
             [crate::tree::float::at_full_width(number)],
