@@ -2,7 +2,9 @@
 ; The VIC sees $8000-$BFFF, with the character ROM in place of $9000-$9FFF.
 
 ;;; setting TEXT_SCREEN_AT $8400
-; Or $0400, where the VIC sees the ROM's font at the same offset, but nothing else of ours.
+
+;;; flag low_text_screen
+; It is at $0400, where the VIC sees the ROM's font at the same offset, but nothing else of ours.
 
 ;;; claim text_screen TEXT_SCREEN_AT 1024
 ; 1000 screen codes, then the sprite pointers of text modes.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::flow::{Flow, Search};
-use crate::abi::{self, RoutineId, routine, symbol};
+use crate::abi::{self, RoutineId, routine, setting, symbol};
 use crate::source::Span;
 use crate::tree::visit::Node;
 use crate::tree::{ExprKind, Place, PlaceKind, Program, StmtKind};
@@ -23,13 +23,14 @@ pub fn require(program: &mut Program) {
         let mut files = program
             .placed
             .iter()
-            .filter(|it| !it.is_code)
             .map(|it| (usize::from(it.address), it.bytes.len()));
         files.any(|(address, length)| address < start + size && start < address + length)
     };
+    let text = program.settings.get(&setting::TEXT_SCREEN_AT);
+    let text = text.map_or(0x8400, |&address| address as usize);
     let has_bitmap = program.screens.hires || program.screens.multicolour;
     let wanted = [
-        (symbol::BLANK_TEXT, Screen::Text, !is_loaded(0x8400, 1000)),
+        (symbol::BLANK_TEXT, Screen::Text, !is_loaded(text, 1000)),
         (
             symbol::BLANK_BITMAP,
             Screen::Bitmap,

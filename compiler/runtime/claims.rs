@@ -11,22 +11,7 @@ use crate::abi::{address_of, symbol};
 use crate::source::{Diagnostic, Span};
 
 const VIDEO_MEMORY: Range<usize> = 0x8000..0xC000;
-pub const OTHER_TEXT_SCREEN: i32 = 0x0400;
-
-/// Whether a tune lies over the text screen, and nothing else relies on where that is.
-pub fn screen_gives_way(needs: &Needs, claims: &[Claim]) -> bool {
-    let mut video = (claims.iter()).filter(|it| VIDEO_MEMORY.contains(&it.addresses.start));
-    let (Some(screen), None) = (video.next(), video.next()) else {
-        return false;
-    };
-    let screen = &screen.addresses;
-    let is_over = |it: &Range<usize>| it.start < screen.end && screen.start < it.end;
-    let choosers = ["VIC_MEMORY", "CIA2_PORT_A"].map(address_of);
-    let relies = |&at: &u16| screen.contains(&at.into()) || choosers.contains(&Some(at));
-    (needs.placed.iter()).any(|it| it.is_code && is_over(&it.addresses))
-        && !needs.named_addresses.iter().any(relies)
-        && !needs.kept.iter().any(|it| is_over(&it.addresses))
-}
+const USUAL_TEXT_SCREEN: usize = 0x8400;
 
 pub fn conflicts(
     catalogue: &Catalogue,
@@ -51,6 +36,12 @@ pub fn conflicts(
         }
         if let Some(claim) = claims.iter().find(|claim| claim.name == unit.name) {
             found.extend(placed_over(needs, unit, &claim.addresses, span));
+            if let Some(&low) = needs.askers.get(&symbol::LOW_TEXT_SCREEN)
+                && VIDEO_MEMORY.contains(&claim.addresses.start)
+            {
+                let message = "this needs video memory that cannot show beside a low text screen";
+                found.push(Diagnostic::error(span, message).label(low, "this moves the screen"));
+            }
         }
     }
     found
@@ -127,6 +118,8 @@ fn placed_over(needs: &Needs, unit: &Unit, claimed: &Range<usize>, span: Span) -
         };
         let diagnostic = diagnostic.label(span, "this uses that memory");
         found.push(match placed.is_code {
+            true if claimed.start == USUAL_TEXT_SCREEN => diagnostic
+                .help("move the tune with a relocator, or the screen with `DEFINE TEXTMAP LOW`"),
             true => diagnostic.help("move the tune to other addresses with a relocator"),
             false => diagnostic,
         });

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 pub use link::Runtime;
 
-use crate::abi::{CATALOGUE, Setting, Symbol, setting};
+use crate::abi::{CATALOGUE, Setting, Symbol};
 use crate::asm;
 use crate::source::Span;
 
@@ -80,11 +80,5 @@ pub fn avoid_own_names(lines: Vec<&mut String>) {
 }
 
 pub fn link(needs: &Needs) -> Result<Runtime, crate::source::Diagnostic> {
-    let runtime = link::link(&CATALOGUE, needs)?;
-    if !claims::screen_gives_way(needs, &runtime.claims) {
-        return Ok(runtime);
-    }
-    let mut needs = needs.clone();
-    (needs.settings).insert(setting::TEXT_SCREEN_AT, claims::OTHER_TEXT_SCREEN);
-    link::link(&CATALOGUE, &needs)
+    link::link(&CATALOGUE, needs)
 }

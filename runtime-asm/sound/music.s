@@ -331,6 +331,7 @@ sid_call:
     sta @call+2
     jsr @swap
     lda sid_header+SID_SONG
+    ldx #0                  ; as Y is; some players count on it
 @call:
     jsr 0
     lda #BANKS_IO

@@ -209,21 +209,30 @@ fn music_stop_takes_the_voices_out_of_the_filter() {
 }
 
 #[test]
-fn a_plain_text_screen_gives_way_to_a_sid_tune() {
+fn a_low_text_screen_makes_way_for_a_sid_tune() {
     let mut file = paced_file(0, 0, &store(0xC000, 0xFF));
     (file[8], file[10], file[12]) = (0x84, 0x84, 0x84);
-    let shown = "MUSIC tune: PEN RED: LOCATE 0, 24: PRINT: PRINT HEX$(TEXTADDRESS): HOME: PRINT PEEK($DB98) AND 15";
+    let shown = "DEFINE TEXTMAP LOW: MUSIC tune: PEN RED: LOCATE 0, 24: PRINT: PRINT HEX$(TEXTADDRESS): HOME: PRINT PEEK($DB98) AND 15";
     let c64 = playing(file.clone(), shown).run(20, "");
     assert_eq!(Vec::from_iter(c64.text().split_whitespace()), ["2", "0400"]);
     assert_eq!((c64.peek(0x8400), c64.peek(0xC000)), (0x8D, 0xFF));
 
-    let source = "MUSIC LOAD MUSIC(\"tune\"): POKE $8500, 1";
+    let source = "DEFINE TEXTMAP LOW: s = SPRITE(NEW IMAGE(24, 21))";
     let refused = try_compile(
         source,
         MemoryFiles::default().with("tune", file),
         DEFAULT_LEVEL,
     );
-    assert!(refused.err().unwrap().contains("over the text screen"));
+    assert!(refused.err().unwrap().contains("beside a low text screen"));
+}
+
+#[test]
+fn a_sid_tune_starts_with_clear_registers_and_without_its_samples() {
+    let start = [&[0x8E, 0, 0xC0, 0x8C, 1, 0xC0], &store(0xDD0D, 0x81)[..]].concat();
+    let program = playing(paced_file(0, 0, &start), "POKEW $C000, 999: MUSIC tune");
+    assert!(program.warnings.contains("samples"), "{}", program.warnings);
+    let c64 = program.run(20, "");
+    assert_eq!([c64.peek(0xC000), c64.peek(0xC001)], [0, 0]);
 }
 
 #[test]

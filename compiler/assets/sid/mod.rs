@@ -27,6 +27,7 @@ pub struct Player {
     pub pieces: Vec<(u16, Vec<u8>)>,
     /// The cells of zero page that it uses.
     pub cells: BTreeSet<u8>,
+    pub has_samples: bool,
     start: u16,
     play: u16,
     song: u8,
@@ -143,6 +144,7 @@ impl Player {
             play: watch.play,
             song: header.song,
             rate: (!is_fiftieths).then_some(rate),
+            has_samples: watch.has_samples,
             cells: watch.cells,
         })
     }

@@ -49,6 +49,8 @@ pub struct Watch {
     /// What it sets the timer to as it starts, and whether that ever changes.
     pub period: Option<u16>,
     pub changes_period: bool,
+    /// Whether it asks for the interrupt that plays samples, which it will not get.
+    pub has_samples: bool,
     written: Vec<bool>,
 }
 
@@ -62,6 +64,7 @@ struct Machine {
     trespasses: BTreeMap<u16, u16>,
     opcodes: BTreeMap<u16, u8>,
     instructions: usize,
+    has_samples: bool,
 }
 
 type Processor = CPU<Machine, Nmos6502>;
@@ -78,6 +81,7 @@ impl Watch {
             trespasses: BTreeMap::new(),
             opcodes: BTreeMap::new(),
             instructions: 0,
+            has_samples: false,
         };
         machine.ram[1] = 0x35;
         let mut cpu = CPU::new(machine, Nmos6502);
@@ -131,6 +135,7 @@ impl Watch {
             is_timed,
             period,
             changes_period,
+            has_samples: machine.has_samples,
             written: machine.written,
         })
     }
@@ -165,13 +170,16 @@ fn call(cpu: &mut Processor, routine: u16, argument: u8) -> Result<(), String> {
             opcode = replacement;
         }
         if opcode == RTS && is_outermost {
-            return machine.check_interrupts();
+            machine.has_samples |= machine.enables_samples();
+            return Ok(());
         }
         machine.at = at;
         machine.instructions += 1;
         cpu.single_step();
     }
-    cpu.memory.check_interrupts()?;
+    if cpu.memory.enables_samples() {
+        return Err("it plays samples from a loop of its own".into());
+    }
     Err(
         match cpu.memory.ram[usize::from(cpu.registers.program_counter)] {
             BRK => "its player is damaged, or needs the ROMs".into(),
@@ -194,11 +202,8 @@ impl Machine {
         self.written[usize::from(at) + 1].then(|| self.word(at))
     }
 
-    fn check_interrupts(&self) -> Result<(), String> {
-        match self.ram[usize::from(NMI_FLAGS)] > 0x80 {
-            true => Err("it plays samples from an interrupt of its own".into()),
-            false => Ok(()),
-        }
+    fn enables_samples(&self) -> bool {
+        self.ram[usize::from(NMI_FLAGS)] > 0x80
     }
 
     fn patch(&self, image: &mut [u8], keeps_timer: bool) -> Result<(), String> {

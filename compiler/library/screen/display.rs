@@ -120,6 +120,15 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
+        "DEFINE TEXTMAP LOW",
+        "Has the text screen at $0400, which frees $8000-$BFFF for a SID tune; sprites, fonts and bitmaps are then refused.",
+        |cx, _| {
+            cx.setting(setting::TEXT_SCREEN_AT, 0x0400);
+            cx.require(symbol::LOW_TEXT_SCREEN);
+            Ok(())
+        },
+    ),
+    Form::statement(
         "TEXTADDRESS = address",
         "Makes text go to another page of memory, without showing it.",
         |cx, args| {

@@ -88,6 +88,10 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
 fn install(cx: &mut Context, file: &Asset, player: Player) -> Vec<u8> {
     cx.setting_at_least(setting::SID_CELLS, player.cells.len().max(1) as i32);
     cx.require(symbol::SID_START);
+    if player.has_samples {
+        let message = "this tune's samples are left out, since they need an interrupt of their own";
+        cx.warn(file.span, message);
+    }
     if player.has_own_pace() {
         cx.require(routine::SID_TIMER);
     }
