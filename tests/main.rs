@@ -6,6 +6,7 @@
     clippy::disallowed_macros
 )]
 
+mod art;
 mod bench;
 mod command_line;
 mod conformance;

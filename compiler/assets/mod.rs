@@ -3,6 +3,7 @@
 //! A reader takes a file's bytes. Its error completes the sentence "the file cannot be used: ...".
 
 pub mod bitmap;
+pub mod characters;
 pub mod disk;
 pub mod embedded;
 pub mod glyphs;

@@ -30,6 +30,10 @@ pub fn nearest(wanted: [u8; 3]) -> Colour {
         .unwrap_or(BLACK)
 }
 
+pub fn nearest_among(wanted: Colour, colours: impl Iterator<Item = Colour>) -> Option<Colour> {
+    colours.min_by_key(|&colour| distance(rgb(colour), rgb(wanted)))
+}
+
 /// Matches all the colours of a picture, in their order. Those of a known palette keep their places in
 /// it, and any others are matched one by one.
 pub fn match_all(colours: &[[u8; 3]]) -> Vec<Colour> {

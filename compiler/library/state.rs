@@ -44,6 +44,7 @@ pub struct State {
     pub printing: text::Habits,
     pub fonts: tiles::Fonts,
     pub tilesets: tiles::Tilesets,
+    pub text_colours: tiles::TextColours,
     pub text_pictures: tiles::TextPictures,
     /// DEFINE AUDIO SYNC is in force.
     pub effects_wait: bool,

@@ -35,6 +35,7 @@ pub fn pen() -> Place {
 }
 
 pub fn set_paper(cx: &mut Context, colour: Expr) {
+    (cx.state().text_colours).note_register(&Expr::byte(0), &colour);
     cx.call(routine::TEXT_SET_PAPER, [colour]);
 }
 

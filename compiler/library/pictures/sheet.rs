@@ -249,17 +249,21 @@ impl Sheet {
         })
     }
 
-    /// The offset of each frame, or of each frame of each strip.
-    fn frame_offsets(&self, by_strip: bool) -> Vec<u16> {
+    /// The number of each frame, or of each frame of each strip.
+    pub fn frame_numbers(&self, by_strip: bool) -> Vec<usize> {
         if !by_strip || self.strips.is_empty() {
-            return self.offsets.clone();
+            return (0..self.frames.len()).collect();
         }
         let length = self.strip_length();
-        let frames = self
-            .strips
-            .iter()
-            .flat_map(|strip| strip.iter().cycle().take(length));
-        frames.map(|&frame| self.offsets[frame]).collect()
+        let strips = self.strips.iter();
+        strips
+            .flat_map(|strip| strip.iter().copied().cycle().take(length))
+            .collect()
+    }
+
+    fn frame_offsets(&self, by_strip: bool) -> Vec<u16> {
+        let numbers = self.frame_numbers(by_strip).into_iter();
+        numbers.map(|frame| self.offsets[frame]).collect()
     }
 }
 

@@ -174,11 +174,12 @@ fn register(index: Expr) -> Expr {
 
 /// The first register is the paper.
 fn set_register(cx: &mut Context, index: Expr, colour: Expr) {
+    cx.state().text_colours.note_register(&index, &colour);
     let (index, colour) = (cx.keep(index & 3), cx.keep(colour));
     let (paper, other) = (colour.clone(), register(index.clone()));
     cx.either(
         index.equals(0),
-        |cx| set_paper(cx, paper),
+        |cx| cx.call(routine::TEXT_SET_PAPER, [paper]),
         |cx| cx.poke(other, colour),
     );
 }

@@ -191,6 +191,7 @@ pub(super) fn narrow(cx: &mut Context) -> Place {
 
 pub fn enable(cx: &mut Context, mode: ScreenMode) {
     cx.state().screen_mode = mode;
+    cx.state().text_colours.note_mode(mode);
     let named = &mut cx.program_mut().screens;
     named.text |= !mode.is_bitmap();
     named.hires |= mode == ScreenMode::Hires;

@@ -39,7 +39,7 @@ pub const FORMS: &[Form] = &[
         "Clears the whole screen, to a new background colour if one is given, and homes the cursor.",
         |cx, args| {
             if let Some(paper) = cx.optional(args, "paper", Type::Byte)? {
-                cx.call(routine::TEXT_SET_PAPER, [paper]);
+                crate::library::drawing::set_paper(cx, paper);
             }
             clear_screen(cx);
             Ok(())

@@ -114,7 +114,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement("PAPER colour", "Sets the background colour.", |cx, args| {
         let [colour] = cx.args_as(args, ["colour"], Type::Byte)?;
-        cx.call(routine::TEXT_SET_PAPER, [colour]);
+        crate::library::drawing::set_paper(cx, colour);
         Ok(())
     }),
     Form::function(

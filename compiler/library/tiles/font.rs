@@ -1,6 +1,6 @@
 //! The program's own characters, and the screen codes that they take.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::assets::glyphs::{Glyph, glyphs_of};
 use crate::assets::picture::Picture;
@@ -10,8 +10,13 @@ use crate::tree::ObjectId;
 
 pub const SPACE: u8 = 32;
 /// Where the search for free codes starts: at the reversed characters, then at the graphic ones,
-/// and only then among the letters.
+/// and only then among the signs.
 const FIRST_CHOICES: [usize; 3] = [128, 91, 0];
+
+/// Letters of both cases and digits, which are the last to be given up.
+fn is_alphanumeric(code: usize) -> bool {
+    matches!(code, 1..=26 | 48..=57 | 65..=90)
+}
 
 pub const FORMS: &[Form] = &[
     Form::statement(
@@ -139,6 +144,16 @@ impl Font {
         *cx.object_mut(object) = Object::asset("characters", &bytes);
     }
 
+    /// Whether the usual set could take all these, one by one.
+    pub fn has_room(cx: &mut Context, mut glyphs: BTreeSet<Glyph>) -> bool {
+        let fonts = &cx.state().fonts.0;
+        for glyph in fonts.iter().take(1).flat_map(|font| font.glyphs.values()) {
+            glyphs.remove(glyph);
+        }
+        let taken = fonts.iter().flat_map(|font| font.glyphs.keys());
+        BTreeSet::from_iter(taken.chain([&SPACE])).len() + glyphs.len() <= 256
+    }
+
     /// Gives the glyphs consecutive codes, or finds that they have them, and returns the first.
     pub fn add(self, cx: &mut Context, glyphs: &[Glyph]) -> Result<u8> {
         self.own(cx);
@@ -161,8 +176,11 @@ impl Font {
         if let Some(first) = starts(0).find(holds) {
             return Ok(first as u8);
         }
-        let mut choices = FIRST_CHOICES.into_iter().flat_map(starts);
-        let first = choices.find(|&first| (first..first + glyphs.len()).all(is_free));
+        let run = |first| first..first + glyphs.len();
+        let choices = FIRST_CHOICES.into_iter().flat_map(starts);
+        let mut choices = choices.filter(|&first| run(first).all(is_free));
+        let harmless = (choices.clone()).find(|&first| !run(first).any(is_alphanumeric));
+        let first = harmless.or_else(|| choices.next());
         let first = first.ok_or_else(|| {
             error(
                 cx.span(),

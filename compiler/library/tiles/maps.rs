@@ -1,15 +1,17 @@
 //! Tilesets and maps from the Tiled editor.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::draw_frame;
+use super::map_characters::MapCharacters;
+use super::text_colours::TextScreen;
+use super::text_pictures::TextSheet;
 use crate::assets::picture::Picture;
 use crate::assets::tiled::{self, EMPTY, Tile};
 use crate::library::pictures::{self, Format, Image, Sheet, Style, picture_flags};
 use crate::library::prelude::*;
-use crate::library::{storage, strings};
+use crate::library::{screen, storage, strings};
 use crate::tree::ObjectId;
 
 const SCREEN_COLUMNS: usize = 40;
@@ -132,9 +134,9 @@ pub const FORMS: &[Form] = &[
     ),
 ];
 
-struct Tileset {
-    name: String,
-    tiles: Vec<Tile>,
+pub(super) struct Tileset {
+    pub name: String,
+    pub tiles: Vec<Tile>,
     format: Format,
 }
 
@@ -198,20 +200,24 @@ fn tileset_in(cx: &mut Context, args: &Arguments) -> Result<Rc<Tileset>> {
 }
 
 pub struct Map {
-    width: i64,
-    height: i64,
-    layers: i64,
+    pub(super) width: i64,
+    pub(super) height: i64,
+    pub(super) layers: i64,
     /// The layers that are not hidden.
-    shown: Vec<usize>,
-    cells: ObjectId,
-    tileset: Rc<Tileset>,
+    pub(super) shown: Vec<usize>,
+    pub(super) cells: ObjectId,
+    /// What `cells` starts with: layer after layer, and row after row.
+    #[allow(dead_code)]
+    pub(super) numbers: Vec<u8>,
+    pub(super) tileset: Rc<Tileset>,
     /// The tiles that the map uses.
-    used: BTreeSet<u8>,
+    pub(super) used: BTreeSet<u8>,
     /// Whether it may come to show any other.
     needs_all: Cell<bool>,
     whole: OnceCell<Expr>,
     /// Only the tiles in use, with one strip that finds them by their numbers.
     reduced: OnceCell<Expr>,
+    pub(super) characters: RefCell<Vec<(TextScreen, Rc<MapCharacters>)>>,
 }
 
 fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr> {
@@ -238,6 +244,7 @@ fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr
         layers: (map.cells.len() / (map.width * map.height)) as i64,
         shown: map.shown,
         cells,
+        numbers: map.cells.clone(),
         used: map
             .cells
             .into_iter()
@@ -247,12 +254,13 @@ fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr
         needs_all: Cell::new(is_on_disk),
         whole: OnceCell::new(),
         reduced: OnceCell::new(),
+        characters: RefCell::default(),
     };
     let address = Expr::address(Symbol::Object(cells)).to(Type::Tilemap);
     Ok(cx.describe(address, Resource::Map(Rc::new(map))))
 }
 
-fn map_in(cx: &mut Context, args: &Arguments) -> Result<Rc<Map>> {
+pub(super) fn map_in(cx: &mut Context, args: &Arguments) -> Result<Rc<Map>> {
     Ok(cx.resource(args, "map", "a TILEMAP", Resource::map)?.1)
 }
 
@@ -328,6 +336,7 @@ fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
         }
     };
     let is_transparent = args.has("TRANSPARENCY");
+    let text_screen = TextScreen::current(cx);
     // Only at the end is it known which tiles the program needs.
     cx.later(move |cx| {
         let strip = (!map.needs_all.get()).then(|| Expr::word(0));
@@ -340,6 +349,10 @@ fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
             address: tiles.bare().clone().to(Type::Word),
             sheet: cx.sheet_of(&tiles),
         };
+        let text = (image.sheet.as_ref())
+            .filter(|_| !screen::has_bitmap(cx))
+            .map(|sheet| TextSheet::prepare(cx, sheet, strip.is_some(), text_screen, true))
+            .transpose()?;
         let picture = &map.tileset.tiles[0].picture;
         let (width, height) = (picture.width(), picture.height());
         let columns = (SCREEN_COLUMNS * map.tileset.format.mode.cell_width())
@@ -366,7 +379,11 @@ fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
                     let at = [(column, width), (row, height)]
                         .map(|(cell, size)| cell.to(Type::Integer) * size as i64);
                     cx.when(tile.clone().differs(i64::from(EMPTY)), |cx| {
-                        draw_frame(cx, &image, strip.clone(), tile, at, style)
+                        if let Some(text) = &text {
+                            return text.draw(cx, strip.clone(), tile, at, style);
+                        }
+                        let (address, [x, y]) = (image.frame(cx, strip.clone(), tile), at);
+                        pictures::draw(cx, &image, address, x, y, style);
                     });
                 });
             });

@@ -2,11 +2,14 @@
 
 mod characters;
 mod font;
+mod map_characters;
 mod maps;
+mod text_colours;
 mod text_pictures;
 
 pub use font::{Font, Fonts};
 pub use maps::{Map, Tilesets};
+pub use text_colours::TextColours;
 pub use text_pictures::{TextPictures, draw_frame};
 
 use super::Form;

@@ -1,17 +1,26 @@
-//! Pictures in a program that has no bitmap, where each cell becomes a character of one colour.
+//! Pictures on the text screen, where each cell becomes a character.
 
 use std::rc::Rc;
 
-use super::font::{Font, SPACE};
-use crate::assets::glyphs::{cells, glyph};
-use crate::assets::palette::{self, BLACK};
+use super::text_colours::{TextScreen, codes_and_colours, warn_of_inexact};
+use crate::assets::characters::Scheme;
 use crate::library::pictures::{self, Image, Sheet, Style};
 use crate::library::prelude::*;
 use crate::library::screen;
 
-/// The sheets that have been converted, with whether by strip, and their addresses.
+/// The sheets that have been converted.
 #[derive(Default)]
-pub struct TextPictures(Vec<(Rc<Sheet>, bool, Expr)>);
+pub struct TextPictures(Vec<TextSheet>);
+
+#[derive(Clone)]
+pub struct TextSheet {
+    sheet: Rc<Sheet>,
+    by_strip: bool,
+    screen: TextScreen,
+    scheme: Scheme,
+    /// The address of its frames, as `put_text_picture` reads them.
+    first: Expr,
+}
 
 /// Draws a frame at a pixel, on the bitmap if the program has one and else on the text screen.
 pub fn draw_frame(
@@ -22,22 +31,19 @@ pub fn draw_frame(
     [x, y]: [Expr; 2],
     style: Style,
 ) {
-    let image = image.clone();
-    let draw = move |cx: &mut Context| match &image.sheet {
-        Some(sheet) if !screen::has_bitmap(cx) => {
-            let address = text_frame(cx, sheet, strip, frame)?;
-            let [x, y] = [x, y].map(|pixel| pixel.to(Type::Integer) >> 3);
-            cx.call(
-                routine::PUT_TEXT_PICTURE,
-                [address, x, y, Expr::truth(style == Style::Transparent)],
-            );
-            Ok(())
+    let (image, text_screen) = (image.clone(), TextScreen::current(cx));
+    let draw = move |cx: &mut Context| {
+        match &image.sheet {
+            Some(sheet) if !screen::has_bitmap(cx) => {
+                let sheet = TextSheet::prepare(cx, sheet, strip.is_some(), text_screen, false)?;
+                sheet.draw(cx, strip, frame, [x, y], style);
+            }
+            _ => {
+                let address = image.frame(cx, strip, frame);
+                pictures::draw(cx, &image, address, x, y, style);
+            }
         }
-        _ => {
-            let address = image.frame(cx, strip, frame);
-            pictures::draw(cx, &image, address, x, y, style);
-            Ok(())
-        }
+        Ok(())
     };
     if screen::has_bitmap(cx) {
         if let Err(crate::sema::Failure::Error(diagnostic)) = draw(cx) {
@@ -48,60 +54,90 @@ pub fn draw_frame(
     }
 }
 
-/// The address of a frame as `put_text_picture` reads it.
-fn text_frame(
-    cx: &mut Context,
-    sheet: &Rc<Sheet>,
-    strip: Option<Expr>,
-    frame: Expr,
-) -> Result<Expr> {
-    let (by_strip, length) = (
-        strip.is_some() && !sheet.strips.is_empty(),
-        sheet.strip_length(),
-    );
-    let mut known = cx.state().text_pictures.0.iter();
-    let first = match known.find(|known| Rc::ptr_eq(&known.0, sheet) && known.1 == by_strip) {
-        Some((.., first)) => first.clone(),
-        None => {
-            let in_strips = sheet
-                .strips
-                .iter()
-                .flat_map(|strip| strip.iter().copied().cycle().take(length));
-            let numbers = if by_strip {
-                in_strips.collect()
-            } else {
-                Vec::from_iter(0..sheet.frames.len())
-            };
-            let first = convert(cx, sheet, &numbers)?;
-            cx.state()
-                .text_pictures
-                .0
-                .push((sheet.clone(), by_strip, first.clone()));
-            first
-        }
-    };
-    let size = 2 + 2 * sheet.width().div_ceil(8) * sheet.height().div_ceil(8);
-    let number = strip.map_or(Expr::word(0), |strip| strip.to(Type::Word) * length as i64)
-        + frame.to(Type::Word);
-    Ok(first + number * size as i64)
-}
-
-fn convert(cx: &mut Context, sheet: &Sheet, numbers: &[usize]) -> Result<Expr> {
-    let mut bytes = Vec::new();
-    for &number in numbers {
-        bytes.extend([sheet.width(), sheet.height()].map(|pixels| pixels.div_ceil(8) as u8));
-        for cell in cells(&sheet.frames[number]) {
-            let inks = cell
-                .pixels()
-                .iter()
-                .flatten()
-                .copied()
-                .filter(|&colour| colour != BLACK);
-            bytes.extend(match palette::by_frequency(inks).first() {
-                Some(&ink) => [Font::USUAL.add(cx, &[glyph(&cell)])?, ink],
-                None => [SPACE, BLACK],
-            });
-        }
+impl TextSheet {
+    /// Converts a sheet unless that has been done, and sets the colours that its cells share.
+    pub fn prepare(
+        cx: &mut Context,
+        sheet: &Rc<Sheet>,
+        by_strip: bool,
+        screen: TextScreen,
+        is_map: bool,
+    ) -> Result<Self> {
+        let by_strip = by_strip && !sheet.strips.is_empty();
+        let known = cx.state().text_pictures.0.iter().find(|known| {
+            Rc::ptr_eq(&known.sheet, sheet) && known.by_strip == by_strip && known.screen == screen
+        });
+        let converted = match known {
+            Some(known) => known.clone(),
+            None => {
+                let converted = Self::convert(cx, sheet, by_strip, screen, is_map)?;
+                cx.state().text_pictures.0.push(converted.clone());
+                converted
+            }
+        };
+        screen.set_registers(cx, converted.scheme);
+        Ok(converted)
     }
-    Ok(cx.data(Object::asset(format!("cells of {}", sheet.name), &bytes)))
+
+    fn convert(
+        cx: &mut Context,
+        sheet: &Rc<Sheet>,
+        by_strip: bool,
+        screen: TextScreen,
+        is_map: bool,
+    ) -> Result<Self> {
+        let numbers = sheet.frame_numbers(by_strip);
+        let pictures = || numbers.iter().map(|&number| &sheet.frames[number]);
+        let scheme = screen.choose(cx, pictures().map(|picture| (picture, true)), is_map);
+        let frames: Vec<_> = pictures().map(|picture| scheme.convert(picture)).collect();
+        // A map's strip repeats a tile for the numbers below it that the map does not use.
+        let last_of = |at: usize| numbers.iter().rposition(|&it| it == numbers[at]);
+        let place = |at: usize| match numbers.len() {
+            _ if is_map => format!("tile {} of the {}", last_of(at).unwrap_or(at), sheet.name),
+            1 => sheet.name.clone(),
+            _ => format!("frame {} of {}", numbers[at], sheet.name),
+        };
+        warn_of_inexact(cx, scheme, pictures().zip(&frames), place);
+        let mut bytes = Vec::new();
+        for cells in codes_and_colours(cx, &frames)? {
+            bytes.extend([sheet.width(), sheet.height()].map(|pixels| pixels.div_ceil(8) as u8));
+            bytes.extend(cells.into_iter().flat_map(<[u8; 2]>::from));
+        }
+        let mut known = cx.state().text_pictures.0.iter();
+        let same = known.find(|known| {
+            Rc::ptr_eq(&known.sheet, sheet) && known.by_strip == by_strip && known.scheme == scheme
+        });
+        let first = match same {
+            Some(same) => same.first.clone(),
+            None => cx.data(Object::asset(format!("cells of {}", sheet.name), &bytes)),
+        };
+        Ok(Self {
+            sheet: sheet.clone(),
+            by_strip,
+            screen,
+            scheme,
+            first,
+        })
+    }
+
+    pub fn draw(
+        &self,
+        cx: &mut Context,
+        strip: Option<Expr>,
+        frame: Expr,
+        at: [Expr; 2],
+        style: Style,
+    ) {
+        let sheet = &self.sheet;
+        let size = 2 + 2 * sheet.width().div_ceil(8) * sheet.height().div_ceil(8);
+        let length = sheet.strip_length() as i64;
+        let number = strip.map_or(Expr::word(0), |strip| strip.to(Type::Word) * length)
+            + frame.to(Type::Word);
+        let address = self.first.clone() + number * size as i64;
+        let [x, y] = at.map(|pixel| pixel.to(Type::Integer) >> 3);
+        cx.call(
+            routine::PUT_TEXT_PICTURE,
+            [address, x, y, Expr::truth(style == Style::Transparent)],
+        );
+    }
 }
