@@ -23,6 +23,8 @@ pub struct Options {
     pub checked: bool,
     /// Run at about the pace of ugbc 1.17.2's code, for a program that is timed by its own work.
     pub ugbc_pace: bool,
+    /// Each use of an extension to ugBASIC is an error.
+    pub portable: bool,
 }
 
 /// What came of compiling a program.
@@ -111,6 +113,8 @@ struct Pipeline<'p> {
     options: &'p Options,
     sources: SourceMap,
     diagnostics: Vec<Diagnostic>,
+    /// Kept apart until the end, so that the later stages still run.
+    extensions: Vec<Diagnostic>,
     observer: Observer,
 }
 
@@ -219,6 +223,9 @@ impl<'p> Pipeline<'p> {
         let mut analysis = sema::check::<library::State>(&tree, &self.sources, self.files, options);
         tree.drop_echoes(&mut analysis.diagnostics, &self.sources);
         self.diagnostics.append(&mut analysis.diagnostics);
+        if self.options.portable {
+            self.extensions.append(&mut analysis.extensions);
+        }
         analysis
     }
 
@@ -240,6 +247,7 @@ impl<'p> Pipeline<'p> {
             options,
             sources: SourceMap::default(),
             diagnostics: Vec::new(),
+            extensions: Vec::new(),
             observer: Observer::default(),
         };
         let bytes = files.read(path, MOST_BYTES_READ).map_err(|error| {
@@ -252,6 +260,7 @@ impl<'p> Pipeline<'p> {
             pipeline.sources.add(path, &bytes);
             stages(&mut pipeline)
         });
+        pipeline.diagnostics.append(&mut pipeline.extensions);
         pipeline
             .diagnostics
             .sort_by_key(|found| (found.span.is_none(), found.span));

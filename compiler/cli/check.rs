@@ -18,11 +18,16 @@ pub struct Args {
     /// Write the diagnostics to standard output, as a JSON array
     #[arg(long)]
     json: bool,
+    /// Make an error of each use of an extension to ugBASIC
+    #[arg(long)]
+    portable: bool,
 }
 
 /// Runs every stage, since only the last one finds a program too large or its assembly wrong.
 pub fn main(args: &Args) -> Result<(), Failure> {
-    let compilation = ugb64::compile(&args.source, &Disk::default(), &args.options.options());
+    let mut options = args.options.options();
+    options.portable = args.portable;
+    let compilation = ugb64::compile(&args.source, &Disk::default(), &options);
     if !args.json {
         return source::report(compilation).map(drop);
     }

@@ -7,7 +7,7 @@ use crate::library::{DIALECT, FORMS, Handler};
 use crate::syntax::{self, Role};
 
 /// A form as users see it, and what it does.
-pub type Described = (String, &'static str);
+pub type Described = (String, String);
 
 const REFUSED: &str = "Part of ugBASIC, but not supported by ugb64.";
 
@@ -30,7 +30,7 @@ pub fn of_phrase(role: Role, keywords: &[&'static str]) -> Vec<Described> {
 /// The forms of the grammar that have this keyword, or else those of the library that it begins.
 pub fn of_keyword(keyword: &'static str) -> Vec<Described> {
     let core: Vec<_> = syntax::core_forms(keyword)
-        .map(|(usage, summary)| (usage.into(), summary))
+        .map(|(usage, summary)| (usage.into(), summary.into()))
         .collect();
     if !core.is_empty() {
         return core;
@@ -54,7 +54,7 @@ pub fn completions() -> impl Iterator<Item = Completion> {
     DIALECT.keywords().into_iter().filter_map(move |keyword| {
         let (detail, summary) = of_keyword(keyword)
             .into_iter()
-            .find(|(_, summary)| *summary != REFUSED)
+            .find(|(_, summary)| summary != REFUSED)
             .unwrap_or_default();
         let is_value = DIALECT.forms_beginning(Role::Statement, keyword).is_empty()
             && !DIALECT.forms_beginning(Role::Value, keyword).is_empty();
@@ -77,11 +77,15 @@ pub fn is_supported(form: usize) -> bool {
     !matches!(FORMS[form].handler, Handler::Unsupported)
 }
 
+/// What a form does, and how it stands to ugBASIC.
+pub fn summary(form: usize) -> String {
+    match FORMS[form] {
+        _ if !is_supported(form) => REFUSED.into(),
+        form if form.is_extension => format!("Extension. {}", form.summary),
+        form => form.summary.into(),
+    }
+}
+
 fn describe(form: usize) -> Described {
-    let summary = if is_supported(form) {
-        FORMS[form].summary
-    } else {
-        REFUSED
-    };
-    (DIALECT.usage(form), summary)
+    (DIALECT.usage(form), summary(form))
 }

@@ -47,7 +47,7 @@ pub struct Completion {
     pub class: Class,
     /// A declaration or a form.
     pub detail: String,
-    pub summary: &'static str,
+    pub summary: String,
 }
 
 impl Document {
@@ -126,7 +126,7 @@ impl Document {
             text: self.sources.snippet(definition.span).to_owned(),
             class: Class::Name(definition.kind),
             detail: definition.declaration.clone(),
-            summary: "",
+            summary: String::new(),
         });
         names.chain(forms::completions()).collect()
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::{env, fs};
 
-use super::forms::is_supported;
+use super::forms::{is_supported, summary};
 use crate::library::{DIALECT, FORMS, TOPICS};
 use crate::pipeline::{Options, compile};
 use crate::source::MemoryFiles;
@@ -33,6 +33,8 @@ Every statement, function and named value. [The language guide](language.md) exp
 In a form, capitals are keywords and lower-case words stand for your own values. `[ ]` marks what may be left out,
 `{ | }` a choice, and `...` repetition. A form that starts with `=` gives a value. `$` may follow the name of a string
 function, COLOUR, CENTRE and GREY may be spelt either way, and ugBASIC's short forms work.
+
+What is marked as an extension is not part of ugBASIC; `ugb64 check --portable` names each use of one.
 
 This page is generated from the compiler's own table by `UGB64_UPDATE=1 cargo test reference`.
 ";
@@ -66,7 +68,7 @@ fn page() -> Result<String, std::fmt::Error> {
     let mut numbered = FORMS.iter().enumerate();
     for topic in TOPICS {
         let forms = numbered.by_ref().take(topic.forms.concat().len());
-        let rows = forms.map(|(index, form)| row(&usage(index), form.summary));
+        let rows = forms.map(|(index, _)| row(&usage(index), &summary(index)));
         chapters.push((topic.title, rows.collect()));
     }
 

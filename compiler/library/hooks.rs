@@ -12,14 +12,14 @@ use crate::tree::Label;
 
 impl Library for State {
     fn statement(cx: &mut Context, phrase: &Phrase) -> Result<()> {
-        match FORMS[phrase.form].handler {
+        match handler_of(cx, phrase) {
             Handler::Statement(handler) => handler(cx, &phrase.arguments),
             _ => Err(refusal(phrase)),
         }
     }
 
     fn function(cx: &mut Context, phrase: &Phrase) -> Result<Expr> {
-        match FORMS[phrase.form].handler {
+        match handler_of(cx, phrase) {
             Handler::Function(handler) => handler(cx, &phrase.arguments),
             _ => Err(refusal(phrase)),
         }
@@ -85,6 +85,24 @@ impl Library for State {
     fn task_variable(cx: &mut Context, name: &str, ty: Type) -> Place {
         tasks::private_variable(cx, name, ty)
     }
+}
+
+fn handler_of(cx: &mut Context, phrase: &Phrase) -> Handler {
+    let form = FORMS[phrase.form];
+    if form.is_extension {
+        let name = keywords(&phrase.arguments).join(" ");
+        cx.note_extension(phrase.arguments.span, name);
+    }
+    form.handler
+}
+
+fn keywords(arguments: &Arguments) -> Vec<&'static str> {
+    let of_part = |part: &Part| match part {
+        Part::Word(word) if word.starts_with(char::is_alphabetic) => vec![*word],
+        Part::Group(_, group) => keywords(group),
+        _ => Vec::new(),
+    };
+    arguments.parts.iter().flat_map(of_part).collect()
 }
 
 /// The error for a form that has no handler.

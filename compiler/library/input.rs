@@ -121,8 +121,11 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "DEFINE {INPUT | KEYBOARD} {LATENCY | DELAY | RELEASE} time [MS | MILLISECONDS]",
-        "Sets a time of auto-repeat: a held key repeats after LATENCY + RELEASE, and then every DELAY + RELEASE.",
+        "Sets a time of auto-repeat: a held key repeats after LATENCY + RELEASE, and then every DELAY + RELEASE. KEYBOARD LATENCY and KEYBOARD RELEASE are extensions.",
         |cx, args| {
+            if args.has("KEYBOARD") && !args.has("DELAY") {
+                cx.note_extension(args.span, "KEYBOARD in place of INPUT");
+            }
             let setting = match (args.has("LATENCY"), args.has("DELAY")) {
                 (true, _) => setting::KEY_LATENCY,
                 (_, true) => setting::KEY_DELAY,

@@ -71,6 +71,8 @@ pub struct Form {
     /// One sentence, for the reference and for editors.
     pub summary: &'static str,
     pub handler: Handler,
+    /// ugBASIC has no such form.
+    pub is_extension: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -92,6 +94,7 @@ impl Form {
             signature,
             summary,
             handler: Handler::Statement(handler),
+            is_extension: false,
         }
     }
 
@@ -105,7 +108,16 @@ impl Form {
             signature,
             summary,
             handler: Handler::Function(handler),
+            is_extension: false,
         }
+    }
+
+    /// Marks a form that ugBASIC lacks, for the reference, for editors and for `check --portable`.
+    /// Where it lacks only a variant, the summary says so and the handler calls `cx.note_extension`.
+    #[must_use]
+    pub const fn extension(mut self) -> Self {
+        self.is_extension = true;
+        self
     }
 }
 
@@ -154,6 +166,7 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
         signature,
         summary: "",
         handler: Handler::Unsupported,
+        is_extension: false,
     });
     files.copied().flatten().copied().chain(refused).collect()
 });

@@ -104,7 +104,7 @@ pub const FORMS: &[Form] = &[
             cx.program_mut().keeps_ugbc_pace = true;
             Ok(())
         },
-    ),
+    ).extension(),
     Form::statement(
         "DEFINE STACK [SIZE | START] _value",
         "A setting for other processors; the 6502 has one fixed stack.",

@@ -45,7 +45,8 @@ pub const FORMS: &[Form] = &[
             cx.emit(StmtKind::Return);
             Ok(())
         },
-    ),
+    )
+    .extension(),
     Form::statement(
         "BEGIN COPPER [name]",
         "Starts a list of statements that runs in every frame, in step with the beam; one without a name is in use from the start.",

@@ -137,6 +137,8 @@ from_the_checker! {
         // Messages.
         fn report(diagnostic: Diagnostic);
         fn warn(span: Span, message: impl Into<String>);
+        /// Records a use of something that ugBASIC lacks. `what` is read as "... is an extension".
+        fn note_extension(span: Span, what: impl Into<String>);
 
         fn later(write: impl FnOnce(&mut Context<L>) -> Result<()> + 'static);
     }

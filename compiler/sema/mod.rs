@@ -24,7 +24,7 @@ mod records;
 mod selection;
 mod statements;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 pub use blocks::LoopKind;
 pub use files::Asset;
@@ -52,6 +52,8 @@ pub struct Analysis {
     /// Complete only if no diagnostic is an error.
     pub program: Program,
     pub diagnostics: Vec<Diagnostic>,
+    /// An error for each use of what ugBASIC lacks, for a program that has to be portable.
+    pub extensions: Vec<Diagnostic>,
     /// Every name of the program, for editors.
     pub definitions: Vec<Definition>,
 }
@@ -99,6 +101,7 @@ struct Checker<'a, L> {
     rules: Rules,
     library: L,
     diagnostics: Vec<Diagnostic>,
+    extensions: BTreeSet<(Span, String)>,
 
     names: names::Names,
     mentions: assembly::Mentions,
@@ -172,6 +175,7 @@ impl<'a, L: Library> Checker<'a, L> {
             rules,
             library: L::default(),
             diagnostics: Vec::new(),
+            extensions: BTreeSet::new(),
             names: Default::default(),
             mentions: Default::default(),
             copies: Default::default(),
@@ -219,6 +223,10 @@ impl<'a, L: Library> Checker<'a, L> {
         self.report(Diagnostic::warning(span, message));
     }
 
+    fn note_extension(&mut self, span: Span, what: impl Into<String>) {
+        self.extensions.insert((span, what.into()));
+    }
+
     /// Reports a failure, so that reading can go on.
     fn recover<T>(&mut self, result: Result<T>) -> Option<T> {
         match result {
@@ -252,7 +260,11 @@ impl<'a, L: Library> Checker<'a, L> {
         self.warn_of_unset_variables();
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         self.diagnostics.dedup();
+        let extensions = self.extensions.into_iter().map(|(span, what)| {
+            Diagnostic::error(span, format!("{what} is an extension, which ugBASIC lacks"))
+        });
         Analysis {
+            extensions: extensions.collect(),
             definitions: self.names.into_definitions(),
             program: self.builder.finish(),
             diagnostics: self.diagnostics,

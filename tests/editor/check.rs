@@ -72,3 +72,19 @@ fn json_gives_places_in_characters() {
     }]);
     assert_eq!(list, expected);
 }
+
+#[test]
+fn portable_names_each_use_of_an_extension() {
+    let source = "CLS\nCLS CONSOLE\nDEFINE KEYBOARD DELAY 5\nDEFINE KEYBOARD LATENCY 5";
+    assert_eq!(check(source, &[]), (Some(0), String::new(), String::new()));
+    assert_eq!(check("CLS", &["--portable"]).0, Some(0));
+    let (status, _, said) = check(source, &["--portable"]);
+    assert_eq!((status, said.matches("error:").count()), (Some(1), 2));
+    for part in [
+        "CLS CONSOLE is an extension",
+        "game.bas:2:1",
+        "game.bas:4:1",
+    ] {
+        assert!(said.contains(part), "{said}");
+    }
+}

@@ -129,7 +129,7 @@ fn completion(workspace: &Workspace, params: CompletionParams) -> Option<Complet
             }),
             detail: Some(found.detail).filter(|detail| !detail.is_empty()),
             documentation: (!found.summary.is_empty())
-                .then(|| Documentation::String(found.summary.into())),
+                .then_some(Documentation::String(found.summary)),
             ..Default::default()
         });
     Some(items.collect::<Vec<_>>().into())

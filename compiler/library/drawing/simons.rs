@@ -38,7 +38,8 @@ pub const FORMS: &[Form] = &[
     Form::statement("MULTI OFF", "Shows the bitmap in hires again.", |cx, _| {
         screen::enable(cx, ScreenMode::Hires);
         Ok(())
-    }),
+    })
+    .extension(),
     Form::statement(
         "BLOCK x1, y1, x2, y2, colour",
         "Fills a rectangle, as BAR does.",

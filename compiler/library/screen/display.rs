@@ -127,7 +127,7 @@ pub const FORMS: &[Form] = &[
             cx.require(symbol::LOW_TEXT_SCREEN);
             Ok(())
         },
-    ),
+    ).extension(),
     Form::statement(
         "TEXTADDRESS = address",
         "Makes text go to another page of memory, without showing it.",

@@ -36,7 +36,8 @@ pub const FORMS: &[Form] = &[
             fade(cx, if in_ticks { time } else { time / 20 }, false);
             Ok(())
         },
-    ),
+    )
+    .extension(),
     Form::statement(
         "FLASH effect, step:{ticks, colour},+ [ON address]",
         "Starts one of four effects that cycle through colours in the background register of that number, or at an address.",

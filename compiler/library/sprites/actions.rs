@@ -34,7 +34,7 @@ pub const FORMS: &[Form] = &[
             sprite_flags!(),
             ")]}+"
         ),
-        "Changes a sprite, or all of them. The top left pixel of the screen is at 48,50, or at 24,50 for an MSPRITE.",
+        "Changes a sprite, or all of them. The top left pixel of the screen is at 48,50, or at 24,50 for an MSPRITE. PRIORITY is an extension.",
         |cx, args| {
             for_sprites(cx, args, |cx, sprite| {
                 args.groups("action")
@@ -133,6 +133,7 @@ fn act(cx: &mut Context, sprite: &Sprite, action: &Arguments) -> Result<()> {
         };
         cx.call(routine, [sprite.handle.clone(), colour]);
     } else if let Some(behind) = cx.optional(action, "behind", Type::Byte)? {
+        cx.note_extension(action.span, "SPRITE PRIORITY");
         switch_by(cx, sprite, BEHIND, behind);
     } else if has("HORIZONTAL") || has("VERTICAL") {
         switch(

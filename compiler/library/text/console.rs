@@ -33,7 +33,8 @@ pub const FORMS: &[Form] = &[
             cx.call(routine::CONSOLE_CLS, []);
             Ok(())
         },
-    ),
+    )
+    .extension(),
     Form::statement(
         "CLS [paper]",
         "Clears the whole screen, to a new background colour if one is given, and homes the cursor.",
