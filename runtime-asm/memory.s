@@ -6,8 +6,9 @@
 ;;; flag low_text_screen
 ; It is at $0400, where the VIC sees the ROM's font at the same offset, but nothing else of ours.
 
-;;; claim text_screen TEXT_SCREEN_AT 1024
-; 1000 screen codes, then the sprite pointers of text modes.
+;;; setting TEXT_SCREEN_SIZE 1024
+;;; claim text_screen TEXT_SCREEN_AT TEXT_SCREEN_SIZE
+; 1000 screen codes, then the sprite pointers of text modes, which a low screen does without.
 
 ;;; claim bitmap_colours $8C00 1024
 ; The colours of 1000 cells, then the sprite pointers of bitmap modes.

@@ -5,6 +5,7 @@
 pub mod bitmap;
 pub mod characters;
 pub mod disk;
+pub mod effect;
 pub mod embedded;
 pub mod glyphs;
 pub mod midi;

@@ -61,7 +61,8 @@ pub enum Resource {
     Map(Rc<tiles::Map>),
     Font(tiles::Font),
     Sprite(Style),
-    Tune,
+    /// A tune with this many songs.
+    Tune(u16),
 }
 
 impl Context<'_, '_> {
@@ -109,4 +110,5 @@ kinds! {
     map: Map(Rc<tiles::Map>),
     font: Font(tiles::Font),
     sprite: Sprite(Style),
+    songs: Tune(u16),
 }

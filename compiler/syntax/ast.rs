@@ -201,6 +201,7 @@ pub enum BasicType {
     Sequence,
     ImageRef,
     Music,
+    Effect,
     Blit,
     Sprite,
     Msprite,

@@ -33,6 +33,7 @@ const TYPES: &[(&str, BasicType)] = &[
     ("COLOR", BasicType::Color),
     ("DOJOKA", BasicType::Dojoka),
     ("DWORD", BasicType::Dword),
+    ("EFFECT", BasicType::Effect),
     ("FLOAT", BasicType::Float),
     ("IMAGE", BasicType::Image),
     ("IMAGEREF", BasicType::ImageRef),

@@ -30,6 +30,7 @@ pub enum Type {
     Sequence,
     ImageRef,
     Music,
+    Effect,
     Blit,
     Sprite,
     Msprite,
@@ -61,6 +62,7 @@ impl Type {
             BasicType::Sequence => Self::Sequence,
             BasicType::ImageRef => Self::ImageRef,
             BasicType::Music => Self::Music,
+            BasicType::Effect => Self::Effect,
             BasicType::Blit => Self::Blit,
             BasicType::Sprite => Self::Sprite,
             BasicType::Msprite => Self::Msprite,
@@ -169,7 +171,11 @@ impl Type {
     /// The name after "a" or "an".
     pub fn with_article(self) -> String {
         let name = self.to_string();
-        let article = if name.starts_with('I') { "an" } else { "a" };
+        let article = if name.starts_with(['E', 'I']) {
+            "an"
+        } else {
+            "a"
+        };
         format!("{article} {name}")
     }
 }

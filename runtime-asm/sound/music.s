@@ -1,5 +1,5 @@
 ; Music in the background, at the same pace on every machine. A tune's first byte says whether
-; it is a score, as `midi.rs` describes it, or the player of a SID file, as `sid.rs` does.
+; it is a score, as `midi.rs` describes it, or the player of a SID file, as `sid/mod.rs` does.
 
 ;;; zeropage music_cursor 2 unguarded
 ;;; variable music_tune 2 unguarded
@@ -9,14 +9,33 @@
 ;;; variable music_state 1 lasting
 ; Bit 7 is set while there is a tune, and bit 6 while it is paused.
 
+;;; variable music_song 1 unguarded
+; From 1, or 0 for the tune's default.
+
+;;; routine music_start_song
+;;; in: A X, Y, r0
+;;; uses music_song
+    jmp music_begin
+
 ;;; routine music_start
 ;;; in: A X, Y
 ;;; uses music_clock voice_states
+;;; if linked(music_song)
+    pha
+    lda #0
+    sta r0
+    pla
+;;; endif
+music_begin:
     php
     sei
     sta music_tune
     stx music_tune+1
     sty music_loops
+;;; if linked(music_song)
+    lda r0
+    sta music_song
+;;; endif
     lda #15
     sta SID_VOLUME
 ;;; if linked(sid_start)
@@ -44,7 +63,19 @@
     jmp sid_start
 @score:
 ;;; endif
+;;; if linked(music_song)
+    lda music_song
+    cmp #2
+    bcc @found
+    jmp music_lacks_song
+@found:
+;;; endif
     rts
+
+;;; routine music_lacks_song
+    lda #0
+    sta music_tune+1
+    jmp music_stop
 
 ;;; routine music_byte
 ;;; out: A
@@ -231,14 +262,17 @@
 
 ;;; equates
 SID_FILTER = SID+21
-; The offsets in a tune's header, after where it starts and where it plays.
+; The offsets in a song's record, after where it starts and where it plays.
 SID_SONG = 4
 SID_PERIODS = 5                     ; the cycles a step on PAL and on NTSC; 0 for 50 steps a second
 SID_RATE = 9                        ; the steps in 16 fiftieths
-SID_CELL_COUNT = 10                 ; then which cells of zero page it uses
+SID_RECORD_SIZE = 10
+; After the first record: how many cells of zero page the player uses as it starts, and in a step.
+SID_CELL_COUNTS = 10
 
-;;; buffer sid_header SID_HEADER_SIZE+SID_CELLS unguarded
-;;; setting SID_HEADER_SIZE 11
+;;; buffer sid_header 12 unguarded
+;;; buffer sid_cell_addresses SID_CELLS unguarded
+;;; variable sid_cell_count 1 unguarded
 ;;; variable sid_period 2 unguarded
 ;;; variable sid_seek_phase 1 unguarded
 
@@ -276,6 +310,13 @@ SID_CELL_COUNT = 10                 ; then which cells of zero page it uses
     sta SID_FILTER
     sta SID_FILTER+1
     sta SID_FILTER+2
+;;; if linked(sid_shadow)
+    ldx #24
+@register:
+    sta sid_shadow,x
+    dex
+    bpl @register
+;;; endif
 ;;; if linked(sid_timer)
     sta sid_period+1
     sta CIA1_CONTROL_B
@@ -301,12 +342,42 @@ SID_CELL_COUNT = 10                 ; then which cells of zero page it uses
 
 ;;; routine sid_start
 ;;; unguarded
-    ldy #SID_HEADER_SIZE+SID_CELLS-1
-@copy:
-    lda (music_cursor),y
-    sta sid_header,y
-    dey
-    bpl @copy
+    ldx #0
+@header:
+    jsr music_byte
+    sta sid_header,x
+    inx
+    cpx #SID_CELL_COUNTS+2
+    bcc @header
+    ldx #0
+@address:
+    cpx sid_header+SID_CELL_COUNTS
+    beq @listed
+    jsr music_byte
+    sta sid_cell_addresses,x
+    inx
+    bne @address
+@listed:
+    stx sid_cell_count
+;;; if linked(music_song)
+@song:
+    ldx music_song
+    beq @found
+    dex
+    cpx sid_header+SID_SONG
+    beq @found
+    ldx #0
+@record:
+    jsr music_byte
+    sta sid_header,x
+    inx
+    cpx #SID_RECORD_SIZE
+    bcc @record
+    lda sid_header+1
+    bne @song
+    jmp music_lacks_song
+@found:
+;;; endif
 ;;; if linked(sid_timer)
     lda is_ntsc
     asl
@@ -321,7 +392,10 @@ SID_CELL_COUNT = 10                 ; then which cells of zero page it uses
     stx voice_due
     stx voice_due+VOICE_SIZE
     stx voice_due+2*VOICE_SIZE
-    beq sid_call
+    jsr sid_call
+    lda sid_header+SID_CELL_COUNTS+1
+    sta sid_cell_count
+    rts
 sid_play:
     ldx #2
 sid_call:
@@ -337,11 +411,14 @@ sid_call:
     lda #BANKS_IO
     sta CPU_PORT
     cld
+;;; if linked(sid_shadow)
+    jsr sid_flush
+;;; endif
 @swap:
-    ldy sid_header+SID_CELL_COUNT
+    ldy sid_cell_count
     beq @swapped
 @cell:
-    ldx sid_header+SID_CELL_COUNT,y
+    ldx sid_cell_addresses-1,y
     lda 0,x
     pha
     lda sid_cells-1,y

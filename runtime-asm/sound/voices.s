@@ -31,6 +31,10 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
 ; The chip starts a note 33 ms late unless its envelope is at the fastest rate. So an instrument's
 ; decay is made of steps of the sustain level, and a release that is over gives way to that rate.
 ;;; hook fiftieth 20
+    lda voice_due
+    ora voice_due+VOICE_SIZE
+    ora voice_due+2*VOICE_SIZE
+    beq @idle
     ldx #0
 @voice:
     lda voice_due,x
@@ -54,6 +58,7 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
 @next:
     jsr next_voice
     bcc @voice
+@idle:
 
 ;;; data sound_patches
 ; Waveform, attack and decay, sustain and release, and pulse width, whose top four bits are the pace
@@ -218,6 +223,9 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
 @voice:
     lsr r5
     bcc @next
+;;; if linked(effect_play)
+    jsr effect_cancel
+;;; endif
     lda r0
     sta SID_PITCH,x
     lda r1
@@ -429,6 +437,9 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
 @voice:
     lsr r5
     bcc @next
+;;; if linked(effect_play)
+    jsr effect_cancel
+;;; endif
     lda #UNTIMED
     sta voice_time+1,x
     jsr voice_release

@@ -1,5 +1,6 @@
 //! Pitch and length, as the writes to the SID's registers show them.
 
+mod effects;
 mod music;
 mod voices;
 
@@ -38,15 +39,17 @@ impl Note {
 
 /// The notes of the first frames on a PAL machine, and then on an NTSC one.
 fn listen(program: &Program, frames: u64) -> [Vec<Note>; 2] {
-    STANDARDS.map(|(standard, clock)| {
-        let setup = Setup {
-            standard,
-            ..Setup::default()
-        };
-        let mut c64 = Machine::with_setup(&program.prg, setup).unwrap();
-        c64.run_frames(frames).unwrap();
-        notes(&c64, clock)
-    })
+    STANDARDS.map(|(standard, clock)| notes(&run_on(program, standard, frames), clock))
+}
+
+fn run_on(program: &Program, standard: Standard, frames: u64) -> Machine {
+    let setup = Setup {
+        standard,
+        ..Setup::default()
+    };
+    let mut c64 = Machine::with_setup(&program.prg, setup).unwrap();
+    c64.run_frames(frames).unwrap();
+    c64
 }
 
 fn notes(c64: &Machine, clock: f64) -> Vec<Note> {

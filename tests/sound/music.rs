@@ -1,11 +1,11 @@
 use ugb64::MemoryFiles;
 use ugb64::internal::emulator::{Machine, Setup};
 
-use super::{STANDARDS, from_a4, listen};
+use super::{STANDARDS, from_a4, listen, run_on};
 use crate::support::{DEFAULT_LEVEL, Program, compile_with, try_compile};
 
 /// One track in which 100 ticks are half a second.
-fn midi(events: &[u8]) -> Vec<u8> {
+pub fn midi(events: &[u8]) -> Vec<u8> {
     let length = (events.len() as u32 + 4).to_be_bytes();
     [
         b"MThd\0\0\0\x06\0\0\0\x01\0\x64MTrk",
@@ -33,9 +33,15 @@ fn sid_file(play: u16) -> Vec<u8> {
     file
 }
 
-fn playing(file: Vec<u8>, statements: &str) -> Program {
+pub fn playing(file: Vec<u8>, statements: &str) -> Program {
     let source = format!("tune := LOAD MUSIC(\"tune\")\n{statements}");
     compile_with(&source, MemoryFiles::default().with("tune", file))
+}
+
+pub fn refusal(file: Vec<u8>, statements: &str) -> String {
+    let source = format!("tune := LOAD MUSIC(\"tune\")\n{statements}");
+    let files = MemoryFiles::default().with("tune", file);
+    try_compile(&source, files, DEFAULT_LEVEL).err().unwrap()
 }
 
 #[test]
@@ -119,7 +125,7 @@ fn bad_tunes_are_refused_at_their_line() {
 }
 
 /// A player at $1000 that runs `start` as it starts, and counts its steps in the pitch of voice 1.
-fn paced_file(speed: u8, flags: u8, start: &[u8]) -> Vec<u8> {
+pub fn paced_file(speed: u8, flags: u8, start: &[u8]) -> Vec<u8> {
     let mut file = sid_file(0x1000)[..0x7C].to_vec();
     (file[11], file[0x15], file[0x77]) = (4, speed, flags);
     file.extend([0x8D, 0, 0xD4, 0x60]);
@@ -127,7 +133,7 @@ fn paced_file(speed: u8, flags: u8, start: &[u8]) -> Vec<u8> {
     file
 }
 
-fn store(address: u16, value: u8) -> Vec<u8> {
+pub fn store(address: u16, value: u8) -> Vec<u8> {
     [&[0xA9, value, 0x8D], &address.to_le_bytes()[..]].concat()
 }
 
@@ -210,7 +216,7 @@ fn music_stop_takes_the_voices_out_of_the_filter() {
 
 #[test]
 fn a_low_text_screen_makes_way_for_a_sid_tune() {
-    let mut file = paced_file(0, 0, &store(0xC000, 0xFF));
+    let mut file = paced_file(0, 0, &[store(0xC000, 0xFF), store(0x07E8, 1)].concat());
     (file[8], file[10], file[12]) = (0x84, 0x84, 0x84);
     let shown = "DEFINE TEXTMAP LOW: MUSIC tune: PEN RED: LOCATE 0, 24: PRINT: PRINT HEX$(TEXTADDRESS): HOME: PRINT PEEK($DB98) AND 15";
     let c64 = playing(file.clone(), shown).run(20, "");
@@ -245,4 +251,87 @@ fn a_sid_tune_may_lie_over_the_start_and_work_far_from_itself() {
     )
     .run(20, "");
     assert_eq!((&c64.text()[..], c64.peek(0xC000)), ("0", 0xFF));
+}
+
+/// Three songs, of which the second is the default and the third is timed. Each writes its number
+/// from 0 to the pitch of voice 2, and clears a byte at $C000, at $C100 or at the start of `page`.
+fn three_songs(page: u8) -> Vec<u8> {
+    let start = [
+        0x8D, 7, 0xD4, 0xAA, 0xBD, 0x15, 0x10, 0x85, 3, 0xA9, 0, 0xA8, 0x85, 2, 0x91, 2,
+        0x60, //
+        0xC0, 0xC1, page,
+    ];
+    let mut file = paced_file(0b100, 0, &start);
+    (file[15], file[17]) = (3, 2);
+    file
+}
+
+#[test]
+fn each_song_has_its_own_pace() {
+    for (statements, song, rate) in [
+        ("MUSIC tune", Some(1), 50.0),
+        ("MUSIC tune SONG 1", Some(0), 50.0),
+        ("MUSIC LOOP tune SONG 3", Some(2), 60.0),
+        ("MUSIC tune SONG 3: MUSIC tune", Some(1), 50.0),
+        ("POKE 2, 3: MUSIC tune SONG PEEK(2)", Some(2), 60.0),
+        ("POKE 2, 4: MUSIC tune SONG PEEK(2)", None, 0.0),
+    ] {
+        let program = playing(three_songs(0xC2), statements);
+        for (standard, clock) in STANDARDS {
+            let c64 = run_on(&program, standard, 200);
+            let writes = |register| {
+                c64.sid_writes()
+                    .iter()
+                    .filter(move |it| it.register == register)
+            };
+            assert_eq!(writes(7).next_back().map(|it| it.value), song);
+            let second = clock as u64..3 * clock as u64;
+            let steps = writes(0).filter(|it| second.contains(&it.cycle)).count();
+            assert!(
+                (steps as f64 - 2.0 * rate).abs() <= 1.0,
+                "{statements}: {steps}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_memory_of_each_song_counts() {
+    playing(three_songs(0x84), "CLS: MUSIC tune SONG 1");
+    let said = refusal(three_songs(0x84), "CLS: MUSIC tune SONG 3");
+    assert!(said.contains("over the text"), "{said}");
+}
+
+#[test]
+fn a_song_that_the_file_lacks_is_refused() {
+    for (file, song, why) in [
+        (three_songs(0xC2), 4, "songs 1 to 3"),
+        (three_songs(0xC2), 0, "songs 1 to 3"),
+        (two_beats(), 2, "only song 1"),
+    ] {
+        let said = refusal(file, &format!("MUSIC tune SONG {song}"));
+        assert!(said.contains(why) && said.contains("main.bas:2"), "{said}");
+    }
+}
+
+#[test]
+fn a_player_may_use_much_of_zero_page() {
+    // Fills the cells from `first` up, as it starts and perhaps at each step.
+    let filling = |first, play| {
+        let mut file = paced_file(0, 0, &[0xA2, first, 0x8A, 0x95, 0, 0xE8, 0xD0, 0xFA]);
+        file[13] = play;
+        file
+    };
+    assert!(refusal(filling(2, 4), "").contains("no time for a program"));
+    for (file, cycles) in [
+        (filling(2, 0), "and 0 at"),
+        (filling(56, 4), "and 13200 at"),
+    ] {
+        let program = playing(
+            file,
+            "CLS: MUSIC tune: FOR i = 1 TO 3: PRINT i * 7;: WAIT 1 TICKS: NEXT: MUSIC STOP",
+        );
+        assert!(program.warnings.contains(cycles), "{}", program.warnings);
+        assert_eq!(program.run(400, "").text(), "71421");
+    }
 }

@@ -3,7 +3,8 @@
 //! The program keeps its interrupt, its clock and its picture. So each instruction by which the player
 //! reaches for them is changed to do nothing, and a handler of its own is made a subroutine.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use mos6502::cpu::CPU;
 use mos6502::instruction::Nmos6502;
@@ -17,6 +18,7 @@ const STEPS_WATCHED: usize = 9000;
 const MOST_INSTRUCTIONS: usize = 10_000_000;
 const MOST_IN_ONE_CALL: usize = 4_000_000;
 
+pub const CHIP: Range<u16> = 0xD400..0xD800;
 const RASTER: u16 = 0xD012;
 const RASTER_ENABLE: u16 = 0xD01A;
 const TIMER_A: u16 = 0xDC04;
@@ -39,53 +41,84 @@ const NOP: u8 = 0xEA;
 /// After a call from a stack that was empty.
 const STACK_AT_ENTRY: u8 = 0xFD;
 
-pub struct Watch {
-    /// All memory as the tune must find it.
-    pub image: Vec<u8>,
-    pub cells: BTreeSet<u8>,
-    pub play: u16,
-    /// Whether a timer calls it, and not the raster.
-    pub is_timed: bool,
-    /// What it sets the timer to as it starts, and whether that ever changes.
-    pub period: Option<u16>,
-    pub changes_period: bool,
-    /// Whether it asks for the interrupt that plays samples, which it will not get.
-    pub has_samples: bool,
-    written: Vec<bool>,
+/// What calls a song. A timer has the period that the song sets as it starts, if it does.
+#[derive(Clone, Copy)]
+pub enum Pace {
+    Frames,
+    Timer(Option<u16>),
+    Changing(Option<u16>),
 }
 
-struct Machine {
-    ram: Vec<u8>,
-    written: Vec<bool>,
-    cells: [bool; 256],
-    /// The instruction under way.
-    at: u16,
+/// What a player has done, in all the songs watched.
+pub struct Traces {
+    pub cells: [bool; 256],
+    pub cells_in_steps: [bool; 256],
+    /// Whether it asks for the interrupt that plays samples, which it will not get.
+    pub has_samples: bool,
+    /// The instructions that write to the sound chip.
+    pub stores: BTreeMap<u16, Store>,
+    /// Run, or read as data.
+    pub read: Vec<bool>,
+    pub written: Vec<bool>,
     /// The instructions that reach what is the program's, each with the address.
     trespasses: BTreeMap<u16, u16>,
     opcodes: BTreeMap<u16, u8>,
-    instructions: usize,
-    has_samples: bool,
+    changes_period: bool,
 }
 
-type Processor = CPU<Machine, Nmos6502>;
+#[derive(Default)]
+pub struct Store {
+    /// A bit for each register that it has written to, and for each mirror of the chip.
+    pub registers: u32,
+    pub mirrors: u32,
+    /// Whether it does more than clear the chip as a song starts.
+    pub matters: bool,
+}
 
-impl Watch {
-    pub fn run(header: &Header) -> Result<Self, String> {
-        let mut image = vec![0; MEMORY];
-        image[header.address.into()..][..header.code.len()].copy_from_slice(header.code);
-        let mut machine = Machine {
-            ram: image.clone(),
-            written: vec![false; MEMORY],
+struct Machine<'t> {
+    ram: Vec<u8>,
+    /// In this song.
+    written: Vec<bool>,
+    traces: &'t mut Traces,
+    /// The instruction under way.
+    at: u16,
+    instructions: usize,
+    has_started: bool,
+}
+
+type Processor<'t> = CPU<Machine<'t>, Nmos6502>;
+
+impl Default for Traces {
+    fn default() -> Self {
+        Self {
             cells: [false; 256],
-            at: 0,
+            cells_in_steps: [false; 256],
+            has_samples: false,
+            stores: BTreeMap::new(),
+            read: vec![false; MEMORY],
+            written: vec![false; MEMORY],
             trespasses: BTreeMap::new(),
             opcodes: BTreeMap::new(),
+            changes_period: false,
+        }
+    }
+}
+
+impl Traces {
+    /// Runs a song, and gives the routine that takes a step of it.
+    pub fn watch(&mut self, header: &Header, song: u8) -> Result<(u16, Pace), String> {
+        let mut machine = Machine {
+            ram: header.image.clone(),
+            written: vec![false; MEMORY],
+            traces: self,
+            at: 0,
             instructions: 0,
-            has_samples: false,
+            has_started: false,
         };
         machine.ram[1] = 0x35;
         let mut cpu = CPU::new(machine, Nmos6502);
-        call(&mut cpu, header.start, header.song)?;
+        call(&mut cpu, header.start, song)?;
+        cpu.memory.has_started = true;
 
         let own_handler = || {
             VECTORS
@@ -98,7 +131,7 @@ impl Watch {
                     own_handler().ok_or("it plays from a loop or an interrupt of its own")?;
                 (handler, cpu.memory.ram[usize::from(RASTER_ENABLE)] & 1 == 0)
             }
-            play => (play, header.is_timed),
+            play => (play, header.speeds >> song.min(31) & 1 != 0),
         };
         let mut period = cpu.memory.word_written(TIMER_A);
         let mut changes_period = false;
@@ -124,24 +157,50 @@ impl Watch {
                 return Err("it needs several interrupts of its own".into());
             }
         }
-        let machine = cpu.memory;
-        machine.patch(&mut image, changes_period)?;
-        Ok(Self {
-            image,
-            cells: (2..=255)
-                .filter(|&it| machine.cells[usize::from(it)])
-                .collect(),
-            play,
-            is_timed,
-            period,
-            changes_period,
-            has_samples: machine.has_samples,
-            written: machine.written,
-        })
+        self.changes_period |= changes_period;
+        let pace = match (is_timed, changes_period) {
+            (false, _) => Pace::Frames,
+            (true, false) => Pace::Timer(period),
+            (true, true) => Pace::Changing(period),
+        };
+        Ok((play, pace))
     }
 
     pub fn has_written(&self, address: usize) -> bool {
         self.written[address] && !is_the_programs(address as u16)
+    }
+
+    pub fn patch(&self, image: &mut [u8]) -> Result<(), String> {
+        let refusal = |to| format!("its player takes ${to:04X}, which the program needs");
+        for (&at, &opcode) in &self.opcodes {
+            if self.written[usize::from(at)] {
+                return Err("its player builds an interrupt of its own as it runs".into());
+            }
+            image[usize::from(at)] = opcode;
+        }
+        for (&at, &to) in &self.trespasses {
+            let at = usize::from(at);
+            let Some([opcode, low, high]) = image[at..].first_chunk_mut() else {
+                return Err(refusal(to));
+            };
+            let is_absolute = *opcode & 0x0C == 0x0C || *opcode & 0x1D == 0x19;
+            let base = u16::from_le_bytes([*low, *high]);
+            if !is_absolute || !is_the_programs(base) || self.written[at..at + 3].contains(&true) {
+                // Colours, and what mirrors them, do no harm.
+                if (0xD020..=0xD02E).contains(&(to & 0xFC3F)) {
+                    continue;
+                }
+                return Err(refusal(to));
+            }
+            let target = match base {
+                TIMER_A | 0xDC05 if self.changes_period => base - TIMER_A + TIMER_B,
+                _ if base == to => NOWHERE,
+                // With an index, the empty expansion port has more room.
+                _ => 0xDE00,
+            };
+            [*low, *high] = target.to_le_bytes();
+        }
+        Ok(())
     }
 }
 
@@ -165,19 +224,18 @@ fn call(cpu: &mut Processor, routine: u16, argument: u8) -> Result<(), String> {
             _ => None,
         };
         if let Some(replacement) = replacement {
-            machine.opcodes.insert(at, replacement);
+            machine.traces.opcodes.insert(at, replacement);
             machine.ram[usize::from(at)] = replacement;
             opcode = replacement;
         }
         if opcode == RTS && is_outermost {
-            machine.has_samples |= machine.enables_samples();
             return Ok(());
         }
         machine.at = at;
         machine.instructions += 1;
         cpu.single_step();
     }
-    if cpu.memory.enables_samples() {
+    if cpu.memory.traces.has_samples {
         return Err("it plays samples from a loop of its own".into());
     }
     Err(
@@ -193,7 +251,7 @@ fn is_the_programs(address: u16) -> bool {
     matches!(address, 0x0314..=0x0319 | 0xD000..=0xD3FF | 0xDC00..=0xDDFF | 0xFFFA..)
 }
 
-impl Machine {
+impl Machine<'_> {
     fn word(&self, at: u16) -> u16 {
         u16::from_le_bytes([at, at.wrapping_add(1)].map(|it| self.ram[usize::from(it)]))
     }
@@ -202,68 +260,44 @@ impl Machine {
         self.written[usize::from(at) + 1].then(|| self.word(at))
     }
 
-    fn enables_samples(&self) -> bool {
-        self.ram[usize::from(NMI_FLAGS)] > 0x80
-    }
-
-    fn patch(&self, image: &mut [u8], keeps_timer: bool) -> Result<(), String> {
-        let refusal = |to| format!("its player takes ${to:04X}, which the program needs");
-        for (&at, &opcode) in &self.opcodes {
-            if self.written[usize::from(at)] {
-                return Err("its player builds an interrupt of its own as it runs".into());
-            }
-            image[usize::from(at)] = opcode;
-        }
-        for (&at, &to) in &self.trespasses {
-            let at = usize::from(at);
-            let Some([opcode, low, high]) = image[at..].first_chunk_mut() else {
-                return Err(refusal(to));
-            };
-            let is_absolute = *opcode & 0x0C == 0x0C || *opcode & 0x1D == 0x19;
-            let base = u16::from_le_bytes([*low, *high]);
-            if !is_absolute || !is_the_programs(base) || self.written[at..at + 3].contains(&true) {
-                // Colours, and what mirrors them, do no harm.
-                if (0xD020..=0xD02E).contains(&(to & 0xFC3F)) {
-                    continue;
-                }
-                return Err(refusal(to));
-            }
-            let target = match base {
-                TIMER_A | 0xDC05 if keeps_timer => base - TIMER_A + TIMER_B,
-                _ if base == to => NOWHERE,
-                // With an index, the empty expansion port has more room.
-                _ => 0xDE00,
-            };
-            [*low, *high] = target.to_le_bytes();
-        }
-        Ok(())
+    fn note_cell(&mut self, address: u16) {
+        self.traces.cells[usize::from(address)] = true;
+        self.traces.cells_in_steps[usize::from(address)] |= self.has_started;
     }
 }
 
-impl Bus for Machine {
+impl Bus for Machine<'_> {
     fn get_byte(&mut self, address: u16) -> u8 {
         match address {
-            ..0x0100 => self.cells[usize::from(address)] = true,
+            ..0x0100 => self.note_cell(address),
             // What a player may wait for, or take for a random number.
             RASTER | 0xD41B | 0xD41C => return (self.instructions / 16) as u8,
             0xD011 => return (self.instructions / 32) as u8 & 0x80,
             0xD019 => return 0x81,
             TIMER_FLAGS => {
-                self.trespasses.insert(self.at, address);
+                self.traces.trespasses.insert(self.at, address);
                 return 0x81;
             }
             _ => {}
         }
+        self.traces.read[usize::from(address)] = true;
         self.ram[usize::from(address)]
     }
 
     fn set_byte(&mut self, address: u16, value: u8) {
         if address < 0x0100 {
-            self.cells[usize::from(address)] = true;
+            self.note_cell(address);
         } else if is_the_programs(address) {
-            self.trespasses.insert(self.at, address);
+            self.traces.trespasses.insert(self.at, address);
+            self.traces.has_samples |= address == NMI_FLAGS && value > 0x80;
+        } else if CHIP.contains(&address) {
+            let store = self.traces.stores.entry(self.at).or_default();
+            store.registers |= 1 << (address % 32);
+            store.mirrors |= 1 << (address / 32 % 32);
+            store.matters |= self.has_started || value != 0;
         }
         self.ram[usize::from(address)] = value;
+        self.traces.written[usize::from(address)] = true;
         self.written[usize::from(address)] = true;
     }
 }

@@ -124,6 +124,7 @@ pub const FORMS: &[Form] = &[
         "Has the text screen at $0400, which frees $8000-$BFFF for a SID tune; sprites, fonts and bitmaps are then refused.",
         |cx, _| {
             cx.setting(setting::TEXT_SCREEN_AT, 0x0400);
+            cx.setting(setting::TEXT_SCREEN_SIZE, 1000);
             cx.require(symbol::LOW_TEXT_SCREEN);
             Ok(())
         },

@@ -1,10 +1,11 @@
 //! Tunes that play in the background.
 
-use crate::assets::midi;
-use crate::assets::sid::{self, Player};
+use std::collections::BTreeSet;
+
+use super::players;
+use crate::assets::{midi, sid};
 use crate::library::prelude::*;
 use crate::library::storage;
-use crate::sema::Asset;
 
 pub const FORMS: &[Form] = &[
     Form::function(
@@ -51,61 +52,97 @@ pub const FORMS: &[Form] = &[
         "MUSIC [LOOP] tune [IAF | MID] [LOOP]",
         "Starts a tune, which plays once or over and over while the program goes on.",
         |cx, args| {
-            let tune = cx.arg(args, "tune")?;
-            if tune.ty != Type::Music {
-                return Err(cx.mismatch(slot(args, "tune")?, "a tune from LOAD MUSIC", &tune));
-            }
+            let tune = tune(cx, args)?;
             cx.call(routine::MUSIC_START, [tune, Expr::byte(args.has("LOOP"))]);
             Ok(())
         },
     ),
+    Form::statement(
+        "MUSIC [LOOP] tune SONG number [LOOP]",
+        "Starts one of the songs of a SID file, counting from 1.",
+        start_song,
+    ),
 ];
 
-/// The tunes loaded so far, with their files.
 #[derive(Default)]
-pub struct Tunes(Vec<(Vec<u8>, Expr)>);
+pub struct Tunes {
+    /// Those loaded so far, with their files.
+    loaded: Vec<(Vec<u8>, Expr)>,
+    most_songs: u16,
+    /// The songs that SONG names, from 0. A variable may hold any tune, so they count for all.
+    pub(super) named_songs: BTreeSet<u8>,
+    /// Whether some SONG is worked out as the program runs.
+    pub(super) plays_any_song: bool,
+    pub(super) has_effects: bool,
+}
+
+fn tune(cx: &mut Context, args: &Arguments) -> Result<Expr> {
+    let tune = cx.arg(args, "tune")?;
+    match tune.ty {
+        Type::Music => Ok(tune),
+        _ => Err(cx.mismatch(slot(args, "tune")?, "a tune from LOAD MUSIC", &tune)),
+    }
+}
+
+fn start_song(cx: &mut Context, args: &Arguments) -> Result<()> {
+    let tune = tune(cx, args)?;
+    let (number, span) = (cx.integer(args, "number")?, slot(args, "number")?.span);
+    if let Some(number) = number.as_constant() {
+        let songs = cx.resource_of(&tune).and_then(Resource::songs);
+        let song = u8::try_from(number - 1).ok();
+        cx.state().tunes.named_songs.extend(song);
+        cx.later(move |cx| {
+            let has = match songs.unwrap_or(cx.state().tunes.most_songs) {
+                songs if (1..=i64::from(songs)).contains(&number) => return Ok(()),
+                ..=1 => "only song 1".to_owned(),
+                songs => format!("songs 1 to {songs}"),
+            };
+            Err(error(
+                span,
+                format!("there is no song {number}: the tune has {has}"),
+            ))
+        });
+    } else {
+        cx.state().tunes.plays_any_song = true;
+    }
+    let loops = Expr::byte(args.has("LOOP"));
+    cx.call(
+        routine::MUSIC_START_SONG,
+        [tune, loops, number.to(Type::Byte)],
+    );
+    Ok(())
+}
 
 fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let file = cx.asset(args, "path")?;
-    let mut known = cx.state().tunes.0.iter();
+    let mut known = cx.state().tunes.loaded.iter();
     if let Some((_, tune)) = known.find(|(bytes, _)| *bytes == file.bytes) {
         return Ok(tune.clone());
     }
-    let bytes = if sid::is_one(&file.bytes) {
-        let player = Player::read(&file.bytes).map_err(|why| file.unusable(&why))?;
-        install(cx, &file, player)
+    let bytes = file.bytes.clone();
+    let tune = if sid::is_one(&bytes) {
+        let (header, songs) = players::load(cx, file)?;
+        described(cx, header, songs)
     } else {
         cx.require(symbol::MUSIC_STEP);
-        midi::score(&file.bytes).map_err(|why| file.unusable(&why))?
+        let score = midi::score(&bytes).map_err(|why| file.unusable(&why))?;
+        let score = cx.data(Object::asset(&file.name, &score));
+        described(cx, score, 1)
     };
-    let tune = cx.data(Object::asset(&file.name, &bytes));
-    let tune = cx.describe(tune.to(Type::Music), Resource::Tune);
-    cx.state().tunes.0.push((file.bytes, tune.clone()));
+    cx.state().tunes.loaded.push((bytes, tune.clone()));
     Ok(tune)
 }
 
-/// Puts a player at its own address, and gives the header by which the runtime knows it.
-fn install(cx: &mut Context, file: &Asset, player: Player) -> Vec<u8> {
-    cx.setting_at_least(setting::SID_CELLS, player.cells.len().max(1) as i32);
-    cx.require(symbol::SID_START);
-    if player.has_samples {
-        let message = "this tune's samples are left out, since they need an interrupt of their own";
-        cx.warn(file.span, message);
-    }
-    if player.has_own_pace() {
-        cx.require(routine::SID_TIMER);
-    }
-    let header = player.header();
-    for (address, bytes) in player.pieces {
-        storage::place(cx, file.name.clone(), address, bytes, true);
-    }
-    header
+fn described(cx: &mut Context, address: Expr, songs: u16) -> Expr {
+    let most = &mut cx.state().tunes.most_songs;
+    *most = songs.max(*most);
+    cx.describe(address.to(Type::Music), Resource::Tune(songs))
 }
 
 fn blank(cx: &mut Context, size: usize) -> Expr {
     cx.require(symbol::MUSIC_STEP);
     let tune = cx.data(Object::zeroed("a new tune", 1, size as u32));
-    cx.describe(tune.to(Type::Music), Resource::Tune)
+    described(cx, tune, 1)
 }
 
 fn put_on_disk(cx: &mut Context, args: &Arguments) -> Result<()> {
