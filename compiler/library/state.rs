@@ -43,6 +43,8 @@ pub struct State {
     pub input_separator: text::Separator,
     pub printing: text::Habits,
     pub fonts: tiles::Fonts,
+    pub maps: tiles::Maps,
+    pub map_facts: tiles::MapFacts,
     pub tilesets: tiles::Tilesets,
     pub text_colours: tiles::TextColours,
     pub text_pictures: tiles::TextPictures,

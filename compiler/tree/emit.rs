@@ -17,6 +17,8 @@ pub struct Builder {
     pub program: Program,
     /// The BASIC statement that new code belongs to.
     pub span: Span,
+    /// Each store of a TILEMAP so far, by which the library tells the maps that a variable may hold.
+    pub map_stores: Vec<(Place, Expr)>,
     prologue: Vec<Stmt>,
     code: Vec<Stmt>,
     subroutines: Vec<Stmt>,
@@ -218,6 +220,11 @@ pub trait Emit: Sized {
             StmtKind::Switch(_, cases, _) => 1 + cases.len(),
             _ => 1,
         };
+        if let StmtKind::Store(place, value) = &kind
+            && place.ty == Type::Tilemap
+        {
+            builder.map_stores.push((place.clone(), value.clone()));
+        }
         let span = builder.span;
         builder.code.push(Stmt { kind, span });
     }

@@ -8,13 +8,20 @@ use quick_xml::events::{BytesStart, Event};
 use super::damaged;
 
 /// Each element that is kept, after its parent. No chain of them is long, so neither is the tree deep.
-const KEPT: [(&str, &str); 6] = [
+const KEPT: [(&str, &str); 13] = [
     ("map", "tileset"),
     ("map", "layer"),
     ("tileset", "image"),
     ("tileset", "tile"),
     ("layer", "data"),
     ("data", "tile"),
+    ("map", "objectgroup"),
+    ("objectgroup", "object"),
+    ("template", "tileset"),
+    ("template", "object"),
+    ("tile", "properties"),
+    ("object", "properties"),
+    ("properties", "property"),
 ];
 
 #[derive(Default)]
@@ -26,6 +33,8 @@ pub struct Element {
     pub text: String,
     /// Whether it, or a group that it is in, is not shown.
     pub is_hidden: bool,
+    /// How far it and its groups are moved across and down.
+    pub offset: [f64; 2],
 }
 
 impl Element {
@@ -36,7 +45,7 @@ impl Element {
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_dangling_amp = true;
         let mut open: Vec<Self> = Vec::new();
-        let mut groups: Vec<bool> = Vec::new();
+        let mut groups: Vec<Self> = Vec::new();
         loop {
             match (reader.read_event().map_err(damaged)?, open.last_mut()) {
                 (Event::Start(tag), None) if tag.local_name().as_ref() != root => {
@@ -45,7 +54,7 @@ impl Element {
                 (Event::Start(tag), None) => open.push(Self::new(&tag, &groups)?),
                 (Event::Start(tag), Some(parent)) => {
                     match (parent.name.as_str(), tag.local_name().as_ref()) {
-                        ("map", "group") => groups.push(Self::new(&tag, &groups)?.is_hidden),
+                        ("map", "group") => groups.push(Self::new(&tag, &groups)?),
                         pair if KEPT.contains(&pair) => open.push(Self::new(&tag, &groups)?),
                         _ => _ = reader.read_to_end(tag.name()).map_err(damaged)?,
                     }
@@ -71,7 +80,7 @@ impl Element {
         }
     }
 
-    fn new(tag: &BytesStart, groups: &[bool]) -> Result<Self, String> {
+    fn new(tag: &BytesStart, groups: &[Self]) -> Result<Self, String> {
         let mut attributes = Vec::new();
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(damaged)?;
@@ -86,7 +95,11 @@ impl Element {
         let is_off = ["visible", "opacity"]
             .iter()
             .any(|it| element.get(it) == Some("0"));
-        element.is_hidden = is_off || groups.last() == Some(&true);
+        element.is_hidden = is_off || groups.last().is_some_and(|group| group.is_hidden);
+        element.offset = [(0, "offsetx"), (1, "offsety")].map(|(axis, name)| {
+            let own = element.get(name).and_then(|offset| offset.parse().ok());
+            own.unwrap_or(0.0) + groups.last().map_or(0.0, |group| group.offset[axis])
+        });
         Ok(element)
     }
 

@@ -2,15 +2,17 @@
 
 mod cells;
 mod element;
+mod objects;
 #[cfg(test)]
 mod tests;
 
 use std::fmt::Display;
 use std::num::NonZeroU8;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use element::Element;
+use objects::Set;
+pub use objects::{Object, Properties, Property};
 
 use super::picture::Picture;
 use crate::source::{Files, read_beside};
@@ -19,7 +21,8 @@ use crate::source::{Files, read_beside};
 pub const EMPTY: u8 = 0xFF;
 const MAX_FILE_BYTES: usize = 8 << 20;
 const MAX_TOTAL_BYTES: usize = 64 << 20;
-const MAX_SIDE: usize = 255;
+const MAX_WIDTH: usize = 4096;
+const MAX_HEIGHT: usize = 255;
 const MAX_CELLS: usize = 30_000;
 const MAX_TILES: usize = 4096;
 const MAX_TILESETS: usize = 1024;
@@ -30,6 +33,7 @@ pub struct Tile {
     pub picture: Picture,
     pub class: String,
     pub probability: f32,
+    pub properties: Properties,
 }
 
 pub struct Map {
@@ -42,6 +46,8 @@ pub struct Map {
     /// Those of all its tilesets, in order.
     pub tiles: Vec<Tile>,
     pub has_turned_tiles: bool,
+    /// A fault in them matters only to a program that asks for them.
+    pub objects: Result<Vec<Object>, String>,
 }
 
 pub fn tileset(files: &dyn Files, path: &Path) -> Result<Vec<Tile>, String> {
@@ -60,20 +66,23 @@ pub fn map(files: &dyn Files, path: &Path) -> Result<Map, String> {
         shown: Vec::new(),
         tiles: Vec::new(),
         has_turned_tiles: false,
+        objects: Ok(Vec::new()),
     };
     if let Some(other) = root.get("orientation").filter(|it| *it != "orthogonal") {
         return Err(format!(
             "its orientation is {other}, and only orthogonal maps can be drawn"
         ));
     }
-    if root.get("infinite") == Some("1") || map.width.max(map.height) > MAX_SIDE {
-        return Err(format!("a map may be up to {MAX_SIDE} tiles wide and high"));
+    if root.get("infinite") == Some("1") || map.width > MAX_WIDTH || map.height > MAX_HEIGHT {
+        return Err(format!(
+            "a map may be up to {MAX_WIDTH} tiles wide and {MAX_HEIGHT} high"
+        ));
     }
     if root.all("tileset").count() > MAX_TILESETS {
         return Err(format!("a map may have up to {MAX_TILESETS} tilesets"));
     }
     let (size, mut sets) = (tile_size(&root)?, Vec::new());
-    for child in &root.children {
+    for child in root.children.iter().filter(|it| it.name != "objectgroup") {
         if child.name == "layer" {
             let number = map.cells.len() / (map.width * map.height).max(1);
             map.shown.extend((!child.is_hidden).then_some(number));
@@ -92,20 +101,25 @@ pub fn map(files: &dyn Files, path: &Path) -> Result<Map, String> {
         let first = map.tiles.len();
         map.tiles
             .extend(reader.tiles(set, source.as_deref().unwrap_or(path))?);
-        sets.push((child.required("firstgid")?, first..map.tiles.len()));
+        sets.push(Set {
+            first_global: child.required("firstgid")?,
+            tiles: first..map.tiles.len(),
+            alignment: set.get("objectalignment").unwrap_or_default().into(),
+            source,
+        });
     }
     if map.cells.is_empty() || map.tiles.is_empty() {
         return Err("it has no layer of tiles".into());
     }
+    map.objects = reader.objects(&root, path, &sets, &map.tiles);
     Ok(map)
 }
 
 impl Map {
-    /// `sets` has the first global number of each tileset, and its place among the map's tiles.
     fn add_layer(
         &mut self,
         layer: &Element,
-        sets: &[(u32, Range<usize>)],
+        sets: &[Set],
         budget: &mut Budget,
     ) -> Result<(), String> {
         let start = self.cells.len();
@@ -126,10 +140,12 @@ impl Map {
             for x in 0..width.min(self.width) {
                 let cell = cells[y * width + x];
                 let global = cell & !FLIPS;
-                let set = sets.iter().rfind(|set| global != 0 && set.0 <= global);
-                let Some((first, tiles)) = set else { continue };
+                let set = sets
+                    .iter()
+                    .rfind(|set| global != 0 && set.first_global <= global);
+                let Some(set) = set else { continue };
                 self.has_turned_tiles |= cell != global;
-                let number = tiles.clone().nth((global - first) as usize);
+                let number = set.tiles.clone().nth((global - set.first_global) as usize);
                 let number = number.filter(|&number| number < usize::from(EMPTY));
                 self.cells[start + y * self.width + x] =
                     number.ok_or("a map may use only the first 255 tiles of its tilesets")? as u8;
@@ -228,12 +244,13 @@ impl<'a> Reader<'a> {
             class: String::new(),
             // As with ugbc, for a tile that the file does not mention.
             probability: 0.0,
+            properties: Properties::new(),
         };
         let mut tiles: Vec<_> = (0..count).map(tile).collect();
         for described in set.all("tile") {
             if let Some(tile) = tiles.get_mut(described.required::<usize>("id")?) {
-                let class = described.get("type").or(described.get("class"));
-                tile.class = class.unwrap_or_default().into();
+                tile.class = objects::class(described).unwrap_or_default().into();
+                tile.properties = objects::properties(described);
                 tile.probability = described.optional("probability")?.unwrap_or(1.0);
             }
         }

@@ -74,11 +74,10 @@ pub const FORMS: &[Form] = &[
         "The size of a map in tiles.",
         |cx, args| {
             let map = map_in(cx, args)?;
-            Ok(Expr::byte(if args.has("WIDTH") {
-                map.width
-            } else {
-                map.height
-            }))
+            Ok(match args.has("WIDTH") {
+                true => Expr::constant(map.column_type(), map.width),
+                false => Expr::byte(map.height),
+            })
         },
     ),
     Form::function(
@@ -200,6 +199,7 @@ fn tileset_in(cx: &mut Context, args: &Arguments) -> Result<Rc<Tileset>> {
 }
 
 pub struct Map {
+    pub(super) name: String,
     pub(super) width: i64,
     pub(super) height: i64,
     pub(super) layers: i64,
@@ -210,6 +210,7 @@ pub struct Map {
     #[allow(dead_code)]
     pub(super) numbers: Vec<u8>,
     pub(super) tileset: Rc<Tileset>,
+    pub(super) objects: std::result::Result<Vec<tiled::Object>, String>,
     /// The tiles that the map uses.
     pub(super) used: BTreeSet<u8>,
     /// Whether it may come to show any other.
@@ -223,6 +224,9 @@ pub struct Map {
 fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr> {
     let file = cx.asset(args, "path")?;
     let map = tiled::map(cx.files(), &file.path).map_err(|why| file.unusable(&why))?;
+    if map.width > 255 {
+        cx.note_extension(file.span, "a map more than 255 tiles wide");
+    }
     if map.has_turned_tiles {
         cx.warn(
             file.span,
@@ -238,7 +242,9 @@ fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr
     } else {
         cx.object(Object::asset(&file.name, &map.cells))
     };
-    let map = Map {
+    let map = Rc::new(Map {
+        name: file.name.clone(),
+        objects: map.objects,
         width: map.width as i64,
         height: map.height as i64,
         layers: (map.cells.len() / (map.width * map.height)) as i64,
@@ -255,9 +261,10 @@ fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr
         whole: OnceCell::new(),
         reduced: OnceCell::new(),
         characters: RefCell::default(),
-    };
+    });
+    cx.state().maps.all.push(map.clone());
     let address = Expr::address(Symbol::Object(cells)).to(Type::Tilemap);
-    Ok(cx.describe(address, Resource::Map(Rc::new(map))))
+    Ok(cx.describe(address, Resource::Map(map)))
 }
 
 pub(super) fn map_in(cx: &mut Context, args: &Arguments) -> Result<Rc<Map>> {
@@ -289,7 +296,15 @@ impl Map {
         Ok(self.reduced.get_or_init(|| reduced).clone())
     }
 
-    /// All three are BYTEs.
+    fn column_type(&self) -> Type {
+        if self.width > 255 {
+            Type::Word
+        } else {
+            Type::Byte
+        }
+    }
+
+    /// `x` is of the type for a column, and the others are BYTEs.
     fn tile(&self, x: Expr, y: Expr, layer: Expr) -> Expr {
         let is_inside = x.clone().below(self.width)
             & y.clone().below(self.height)
@@ -304,21 +319,28 @@ impl Map {
 }
 
 /// The slots x, y and layer, each 0 if it is empty.
-fn position(cx: &mut Context, args: &Arguments) -> Result<[Expr; 3]> {
-    let [x, y, layer] = ["x", "y", "layer"].map(|slot| {
-        cx.arg_or(args, slot, Expr::byte(0))
+fn position(cx: &mut Context, args: &Arguments, map: &Map) -> Result<[Expr; 3]> {
+    let [x, y, layer] = [
+        ("x", map.column_type()),
+        ("y", Type::Byte),
+        ("layer", Type::Byte),
+    ]
+    .map(|(slot, ty)| {
+        cx.arg_or(args, slot, Expr::constant(ty, 0))
             .map(|value| cx.keep(value))
     });
     Ok([x?, y?, layer?])
 }
 
 fn tile_in_map(cx: &mut Context, args: &Arguments) -> Result<Expr> {
-    let (map, [x, y, layer]) = (map_in(cx, args)?, position(cx, args)?);
+    let map = map_in(cx, args)?;
+    let [x, y, layer] = position(cx, args, &map)?;
     Ok(map.tile(x, y, layer))
 }
 
 fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
-    let (map, [left, top, first_layer]) = (map_in(cx, args)?, position(cx, args)?);
+    let map = map_in(cx, args)?;
+    let [left, top, first_layer] = position(cx, args, &map)?;
     let padding = cx
         .optional(args, "padding", Type::Byte)?
         .map(|tile| cx.keep(tile));
