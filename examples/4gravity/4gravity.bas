@@ -1,5 +1,5 @@
 ' 4 GRAVITY: drop tokens into seven columns, and be the first to line up four.
-' The rules are those of Marco Spedaletti's game of 2021. README.md has the keys.
+' The rules are those of Marco Spedaletti's game of 2021. README.md has the controls.
 
 ' The mode comes first, because pictures are converted for it as they are loaded.
 BITMAP ENABLE (16)
@@ -10,8 +10,10 @@ BITMAP ENABLE (16)
 
 CONST columns = 7, rows = 6, cells = columns * rows
 CONST red = 0, yellow = 1, nobody = 2
+CONST easy = 0, medium = 1, hard = 2, levels = 3
 
 DIM isComputer(2) AS BYTE       ' for red and for yellow
+DIM level AS BYTE = medium      ' how well the computer plays
 DIM player AS BYTE              ' whose move it is
 DIM tokens AS BYTE              ' how many are on the board
 DIM height(columns) AS BYTE     ' how many are in each column
@@ -27,7 +29,7 @@ DIM lineStart(lines) AS BYTE, lineStride(lines) AS BYTE
 ' No cell is on more than 13 lines.
 DIM lineCount(cells) AS BYTE, linesThrough(cells, 13) AS BYTE
 
-GLOBAL isComputer, player, tokens, height, tally, tokenTally, "line*"
+GLOBAL isComputer, level, player, tokens, height, tally, tokenTally, "line*"
 
 PROCEDURE addLine[cell AS BYTE, stride AS BYTE]
     DIM found AS BYTE, i AS BYTE    ' locals keep their values between calls
@@ -105,18 +107,23 @@ PROCEDURE gainOf[column AS BYTE, who AS BYTE]
     RETURN total
 END PROC
 
-CONST plies = 4                 ' how many moves the computer looks ahead
-CONST whim = 3                  ' a random bonus below this makes the games vary
+' For each level: how many moves the computer looks ahead, and the limit of a
+' random bonus for each move, which makes the games vary and the low levels err.
+CONST mostPlies = 4
+DIM levelPlies(levels) AS BYTE = #{1, 2, mostPlies}
+DIM levelWhim(levels) AS BYTE = #{12, 5, 3}
+GLOBAL levelPlies, levelWhim
+
 CONST infinity = 9999
 
 ' Good moves are mostly near the middle, and the search is quickest if it meets them first.
 DIM middleFirst(columns) AS BYTE = #{3, 2, 4, 1, 5, 0, 6}
 
 ' A recursive procedure shares its locals with itself, so each ply has its own in arrays.
-DIM ply AS BYTE, plyTried(plies) AS BYTE, plyGain(plies) AS INTEGER
-DIM plyBest(plies) AS INTEGER, plyEnough(plies) AS INTEGER
-DIM choice AS BYTE
-GLOBAL middleFirst, "ply*", choice
+DIM ply AS BYTE, plyTried(mostPlies) AS BYTE, plyGain(mostPlies) AS INTEGER
+DIM plyBest(mostPlies) AS INTEGER, plyEnough(mostPlies) AS INTEGER
+DIM plies AS BYTE, choice AS BYTE
+GLOBAL middleFirst, "ply*", plies, choice
 
 ' Negamax with alpha-beta pruning: a move is worth its gain less the best reply.
 ' Raises plyBest to the worth of the best move, but stops on reaching plyEnough,
@@ -128,10 +135,11 @@ PROCEDURE search
         column = middleFirst(plyTried(ply))
         IF height(column) < rows THEN
             worth = gainOf[column, player]
+            ' A first move is never a win, which computerMove would have taken.
+            IF ply = 0 THEN worth = worth + RND(levelWhim(level))
             IF worth = wins THEN
                 worth = 1000 * (plies - ply)    ' the sooner the better
-            ELSEIF ply < plies - 1 AND tokens < cells - 1 THEN
-                IF ply = 0 THEN worth = worth + RND(whim)
+            ELSEIF ply + 1 < plies AND tokens < cells - 1 THEN
                 plyGain(ply) = worth
                 plyBest(ply + 1) = worth - plyEnough(ply)
                 plyEnough(ply + 1) = worth - plyBest(ply)
@@ -166,6 +174,7 @@ PROCEDURE computerMove
     WAIT 4 TICKS                ' time to see the arrow, even before an obvious move
     IF canWin[player] THEN RETURN choice
     IF canWin[1 - player] THEN RETURN choice
+    plies = levelPlies(level)
     plyBest(0) = -infinity
     plyEnough(0) = infinity
     search[]
@@ -176,16 +185,20 @@ END PROC
 ' The screen
 ' ---------------------------------------------------------------------------
 
-' An atlas is a picture cut into frames; a sequence has a strip of them for each player.
+' An atlas is a picture cut into frames; a sequence has strips of them, as for each player.
 logoPicture := LOAD IMAGE("logo.png")
 lidPicture := LOAD IMAGE("lid.png")
 standPicture := LOAD IMAGE("stand.png")
 groundPicture := LOAD IMAGE("ground.png")
+joystickPicture := LOAD IMAGE("joystick.png")
 postPicture := LOAD ATLAS("posts.png") FRAME SIZE (4, 24)
 arrowPicture := LOAD ATLAS("arrows.png") FRAME SIZE (16, 16)
+cursorPicture := LOAD ATLAS("cursors.png") FRAME SIZE (12, 8)
+captionPicture := LOAD ATLAS("captions.png") FRAME SIZE (32, 24)
 bannerPicture := LOAD ATLAS("banners.png") FRAME SIZE (96, 16)
 playerPicture := LOAD SEQUENCE("players.png") FRAME SIZE (24, 48)
 holePicture := LOAD SEQUENCE("holes.png") FRAME SIZE (12, 24)
+levelPicture := LOAD SEQUENCE("levels.png") FRAME SIZE (48, 16)
 GLOBAL "*Picture"
 
 CONST holeWidth = 12, holeHeight = 24
@@ -198,6 +211,9 @@ CONST arriving = 0, seated = 2, leaving = 3, vacant = 5, lit = 6
 
 ' Banners 0 to 2 announce the winner: red, yellow or nobody.
 CONST nameBanner = 3
+
+' Captions 0 to 2 name the computer's level.
+CONST controlsCaption = 3
 
 PROCEDURE drawHole[column AS BYTE, row AS BYTE, who AS BYTE, look AS BYTE]
     PUT IMAGE holePicture STRIP who FRAME look _
@@ -212,6 +228,23 @@ END PROC
 PROCEDURE drawArrow[who AS BYTE]
     PUT IMAGE arrowPicture FRAME IF(who = red, red, nobody) AT redSide + 4, 64
     PUT IMAGE arrowPicture FRAME IF(who = yellow, yellow, nobody) AT yellowSide + 4, 64
+END PROC
+
+' Drawing the cursor of nobody rubs it out.
+PROCEDURE drawCursor[column AS BYTE, who AS BYTE]
+    PUT IMAGE cursorPicture FRAME who AT boardLeft + column * holeWidth, boardTop - 24
+END PROC
+
+' The second strip has the levels lit.
+PROCEDURE drawLevels
+    DIM i AS BYTE
+    FOR i = easy TO hard
+        PUT IMAGE levelPicture STRIP IF(i = level, 1, 0) FRAME i AT 56, 64 + 16 * i
+    NEXT
+END PROC
+
+PROCEDURE drawCaption[who AS BYTE, x]
+    PUT IMAGE captionPicture FRAME IF(isComputer(who), level, controlsCaption) AT x, 144
 END PROC
 
 PROCEDURE drawPlayers[redX, yellowX, y]
@@ -242,6 +275,8 @@ PROCEDURE drawBoard
     NEXT
     PUT IMAGE standPicture AT boardLeft - 12, 184
     drawPlayers[redSide, yellowSide, 88]
+    drawCaption[red, redSide - 4]
+    drawCaption[yellow, yellowSide - 4]
 END PROC
 
 ' The token falls behind the board, a third of a hole each frame.
@@ -274,13 +309,28 @@ END PROC
 ' The game
 ' ---------------------------------------------------------------------------
 
-PROCEDURE nextKey
-    DIM key$
-    DO
-        WAIT VBL
-        key$ = INKEY$
-        IF key$ <> "" THEN RETURN key$
-    LOOP
+' In frames. A held stick pauses after its first step, so that a single one is easy to make.
+CONST repeatAfter = 15, repeatEvery = 6
+
+DIM key$, stick AS BYTE
+GLOBAL key$, stick
+
+' Waits a frame. Then key$ is a key that has been pressed, and stick the switches
+' of the joystick in port 2 that have just closed, or that are held and repeat.
+PROCEDURE readControls[repeating AS BYTE]
+    DIM held AS BYTE, before AS BYTE, framesToRepeat AS BYTE
+    WAIT VBL
+    key$ = INKEY$
+    before = held
+    held = JOY(1)
+    stick = held AND (held XOR before)
+    DEC framesToRepeat
+    IF stick THEN
+        framesToRepeat = repeatAfter
+    ELSEIF framesToRepeat = 0 THEN
+        framesToRepeat = repeatEvery
+        stick = held AND repeating
+    ENDIF
 END PROC
 
 PROCEDURE titleScreen
@@ -288,27 +338,61 @@ PROCEDURE titleScreen
     PUT IMAGE logoPicture AT 8, 8
     PEN LIGHT RED: LOCATE 1, 15: PRINT "1 Human";: LOCATE 1, 17: PRINT "2 Robot";
     PEN YELLOW: LOCATE 12, 15: PRINT "3 Human";: LOCATE 12, 17: PRINT "4 Robot";
-    PEN WHITE: LOCATE 0, 21: CENTER "SPACE to start";
+    PEN WHITE: LOCATE 0, 20: CENTER "SPACE/fire: start";
+    PUT IMAGE joystickPicture AT 0, 176
     DO
+        drawLevels[]
         drawPlayers[24, 112, 64]
-        SELECT CASE nextKey[]
+        REPEAT
+            readControls[0]
+        UNTIL key$ <> "" OR stick <> 0
+        EXIT IF key$ = " " OR (stick AND JOY FIRE)
+        SELECT CASE key$
             CASE "1": isComputer(red) = 0
             CASE "2": isComputer(red) = 1
             CASE "3": isComputer(yellow) = 0
             CASE "4": isComputer(yellow) = 1
-            CASE " ": EXIT
+            CASE "5": level = easy
+            CASE "6": level = medium
+            CASE "7": level = hard
+        ENDSELECT
+        SELECT CASE stick
+            CASE JOY LEFT: isComputer(red) = 1 - isComputer(red)
+            CASE JOY RIGHT: isComputer(yellow) = 1 - isComputer(yellow)
+            CASE JOY UP: IF level > easy THEN DEC level
+            CASE JOY DOWN: IF level < hard THEN INC level
         ENDSELECT
     LOOP
 END PROC
 
+DIM cursor AS BYTE              ' the column that fire drops a token into
+GLOBAL cursor
+
+PROCEDURE moveCursor[column AS BYTE]
+    drawCursor[cursor, nobody]
+    cursor = column
+    drawCursor[cursor, player]
+END PROC
+
 PROCEDURE humanMove
     DIM column AS BYTE
+    drawCursor[cursor, player]
     DO
-        column = ASC(nextKey[]) - ASC("1")
+        readControls[JOY LEFT + JOY RIGHT]
+        column = ASC(key$) - ASC("1")
+        IF stick AND JOY FIRE THEN
+            column = cursor
+        ELSEIF stick AND JOY LEFT THEN
+            IF cursor > 0 THEN moveCursor[cursor - 1]
+        ELSEIF stick AND JOY RIGHT THEN
+            IF cursor < columns - 1 THEN moveCursor[cursor + 1]
+        ENDIF
         IF column < columns THEN
-            IF height(column) < rows THEN RETURN column
+            EXIT IF height(column) < rows
         ENDIF
     LOOP
+    drawCursor[cursor, nobody]
+    RETURN column
 END PROC
 
 ' Gives the winner.
@@ -319,6 +403,7 @@ PROCEDURE playGame
     tokens = 0
     player = red
     winner = nobody
+    cursor = columns / 2
     drawBoard[]
     REPEAT
         drawArrow[player]

@@ -22,6 +22,12 @@ fn tap(c64: &mut Machine, key: &str) {
     c64.hold("").unwrap();
 }
 
+/// Taps a key or a switch, after leaving time to see it open.
+fn press(c64: &mut Machine, key: &str) {
+    c64.run_frames(2).unwrap();
+    tap(c64, key);
+}
+
 /// Runs until the screen shows something, and fails with a screenshot if that takes too long.
 #[track_caller]
 fn wait_for(c64: &mut Machine, what: &str, frames: u64, shows: impl Fn(&Machine) -> bool) {

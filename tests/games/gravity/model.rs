@@ -4,9 +4,6 @@ use std::sync::LazyLock;
 
 pub const COLUMNS: usize = 7;
 pub const ROWS: usize = 6;
-const PLIES: i32 = 4;
-/// The computer may prefer a move that is this much worse than the best.
-const WHIM: i32 = 2;
 /// The worth of a line that holds so many tokens of one player and none of the other.
 const WORTH: [i32; 4] = [0, 1, 4, 12];
 const WIN: i32 = 1000;
@@ -43,6 +40,26 @@ impl Player {
             Self::Red => Self::Yellow,
             Self::Yellow => Self::Red,
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Easy,
+    Medium,
+    Hard,
+}
+
+impl Level {
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
+
+    fn plies(self) -> i32 {
+        [1, 2, 4][self as usize]
+    }
+
+    /// The computer may prefer a move that is this much worse than the best.
+    fn whim(self) -> i32 {
+        [11, 4, 2][self as usize]
     }
 }
 
@@ -121,16 +138,16 @@ impl Game {
     }
 
     /// Every move that the computer may make: a win, or else a block, or else one near the best.
-    pub fn computer_choices(self) -> Vec<usize> {
+    pub fn computer_choices(self, level: Level) -> Vec<usize> {
         if let Some(column) = self.winning_column().or(self.threat()) {
             return vec![column];
         }
         let worths: Vec<_> = (self.open_columns())
-            .map(|column| (column, self.worth(column, PLIES)))
+            .map(|column| (column, self.worth(column, level.plies())))
             .collect();
         let best = worths.iter().map(|&(_, worth)| worth).max().unwrap();
         (worths.iter())
-            .filter_map(|&(column, worth)| (worth + WHIM >= best).then_some(column))
+            .filter_map(|&(column, worth)| (worth + level.whim() >= best).then_some(column))
             .collect()
     }
 
