@@ -8,9 +8,14 @@ INCLUDE "plugins/all.bas"
 CONST piecesPerLevel = 10, topLevel = 12
 FUNCTION ticksPerFall = 42 - 3 * level
 
+' Each size of board has its own, since a larger one gives longer games.
+DIM highScore(largestSide + 1) AS DWORD, isNewRecord AS BYTE
+GLOBAL highScore, isNewRecord
+
 PROCEDURE nextSignal
     WAIT 0 TICKS                ' until the next tick, which is when the keys are scanned
     sentSignal = noSignal
+    pauseIsToggled = FALSE
     announce[tickPassed]
     RETURN sentSignal
 END PROC
@@ -77,12 +82,27 @@ PROCEDURE settle
     LOOP
 END PROC
 
+' The drop signal also ends a pause, for a player whose hands are on the joystick.
+PROCEDURE pauseGame
+    DIM signal AS BYTE
+    announce[gamePaused]
+    drawHint["P, SPACE or fire: go on"]
+    drawBanner[pausedBanner]
+    REPEAT
+        signal = nextSignal[]
+    UNTIL pauseIsToggled OR signal = dropSignal
+    drawHint["P: pause"]
+    drawBanner[computerPlays]
+    announce[gameResumed]
+END PROC
+
 PROCEDURE fallUntilLanded
     DIM ticks AS BYTE, action AS BYTE, hasLanded AS BYTE
     ticks = 0
     hasLanded = FALSE
     REPEAT
         action = actionFor[nextSignal[]]
+        IF pauseIsToggled THEN pauseGame[]
         INC ticks
         IF action <> noAction OR ticks = ticksPerFall[] THEN
             liftPiece[]
@@ -106,12 +126,24 @@ PROCEDURE prepareNextPiece
     chooseNextPiece[]
 END PROC
 
+' The computer's games set no records.
+PROCEDURE updateScores
+    IF score > highScore(side) AND computerPlays = 0 THEN
+        highScore(side) = score
+        isNewRecord = TRUE
+        drawHighScore[score]
+    ENDIF
+    drawScore[]
+END PROC
+
 PROCEDURE playGame
     DIM landed AS BYTE
     score = 0
     level = 1
     landed = 0
+    isNewRecord = FALSE
     clearPanel[]
+    drawHint["P: pause"]
     write[5, "Next"]
     write[18, "Score    Level"]
     startGame[]
@@ -122,7 +154,7 @@ PROCEDURE playGame
         EXIT IF endsGame[NOT fits[]]
         prepareNextPiece[]
         drawNextPiece[]
-        drawScore[]
+        updateScores[]
         announce[pieceAppeared]
         putPiece[]
         drawBoard[]
@@ -135,8 +167,9 @@ PROCEDURE playGame
             announce[levelRose]
         ENDIF
     LOOP
-    drawScore[]
-    write[24, "W: go on"]
+    updateScores[]
+    IF isNewRecord THEN drawNewRecord[]
+    drawHint["W or joystick up: go on"]
     drawBanner[gameOverBanner]
     announce[gameEnded]
 END PROC
@@ -144,14 +177,17 @@ END PROC
 PROCEDURE drawMenu
     buildBoard[]
     drawScreen[]
-    write[7, "A D: size " + STR$(side)]
-    write[9, "W: who plays"]
-    write[11, "SPACE: start"]
+    drawHighScore[highScore(side)]
+    write[6, "A D: size " + STR$(side)]
+    write[8, "W: who plays"]
+    write[10, "SPACE: start"]
     PEN GRAY
-    write[15, "A D: move"]
-    write[17, "W S: turn"]
-    write[19, "SPACE: drop"]
+    write[13, "A D: move"]
+    write[15, "W S: turn"]
+    write[17, "SPACE: drop"]
+    write[19, "P: pause"]
     PEN LIGHT GRAY
+    drawHint["Joystick in port 2: as WASD and SPACE"]
     drawBanner[computerPlays]
 END PROC
 

@@ -2,15 +2,20 @@
 ' Events go from the engine to every plug-in, and signals from any plug-in to the engine.
 
 CONST tickPassed = 0, gameStarted = 1, pieceAppeared = 2, pieceMoved = 3, pieceLanded = 4
-CONST cellsDestroyed = 5, levelRose = 6, gameEnded = 7
+CONST cellsDestroyed = 5, levelRose = 6, gameEnded = 7, gamePaused = 8, gameResumed = 9
 
-DIM sentSignal AS BYTE
+DIM sentSignal AS BYTE, pauseIsToggled AS BYTE
 DIM computerPlays AS BYTE
-GLOBAL sentSignal, computerPlays
+GLOBAL sentSignal, pauseIsToggled, computerPlays
 
 ' The engine takes one signal a tick: the last that was sent in answer to tickPassed.
 PROCEDURE send[signal AS BYTE]
     sentSignal = signal
+END PROC
+
+' Also an answer to tickPassed. It is not a signal, so it takes no move's place and no rule sees it.
+PROCEDURE togglePause
+    pauseIsToggled = TRUE
 END PROC
 
 ' For a source with switches: sends a signal when its switch closes, and repeats left and right.

@@ -8,7 +8,7 @@ GLOBAL "*Picture"
 CONST panelLeft = 208, panelColumn = panelLeft / 8
 
 ' Banners 0 and 1 say who plays.
-CONST gameOverBanner = 2
+CONST gameOverBanner = 2, pausedBanner = 3
 
 ' What the screen shows in each cell, so that only changes are drawn.
 DIM shown(256) AS BYTE
@@ -45,17 +45,28 @@ PROCEDURE drawNextPiece
     NEXT
 END PROC
 
-PROCEDURE drawNumber[number AS DWORD, digits AS BYTE, x]
+PROCEDURE drawNumber[number AS DWORD, digits AS BYTE, x, y]
     DIM i AS BYTE
     FOR i = 1 TO digits
-        PUT IMAGE digitPicture FRAME number MOD 10 AT x + 8 * (digits - i), 152
+        PUT IMAGE digitPicture FRAME number MOD 10 AT x + 8 * (digits - i), y
         number = number / 10
     NEXT
 END PROC
 
 PROCEDURE drawScore
-    drawNumber[score, 7, panelLeft]
-    drawNumber[level, 2, panelLeft + 88]
+    drawNumber[score, 7, panelLeft, 152]
+    drawNumber[level, 2, panelLeft + 88, 152]
+END PROC
+
+' The high score is in the corner that the board leaves free.
+PROCEDURE drawHighScore[points AS DWORD]
+    drawNumber[points, 7, 8, 8]
+END PROC
+
+PROCEDURE drawNewRecord
+    PEN YELLOW
+    LOCATE 1, 0: PRINT "New record!";
+    PEN LIGHT GRAY
 END PROC
 
 PROCEDURE drawBanner[banner AS BYTE]
@@ -65,6 +76,12 @@ END PROC
 PROCEDURE write[row AS BYTE, words AS STRING]
     LOCATE panelColumn + (14 - LEN(words)) / 2, row
     PRINT words;
+END PROC
+
+' The bottom line of the screen says which controls work.
+PROCEDURE drawHint[words AS STRING]
+    CLS 0, 192, 320, 8
+    LOCATE 0, 24: CENTER words;
 END PROC
 
 PROCEDURE clearPanel
@@ -79,4 +96,5 @@ PROCEDURE drawScreen
     PEN LIGHT BLUE
     write[3, ruleName]
     PEN LIGHT GRAY
+    LOCATE 1, 0: PRINT "High score";
 END PROC

@@ -97,6 +97,10 @@ PROCEDURE computerHears[event AS BYTE]
             ticks = 0
         CASE pieceLanded
             planIsActive = FALSE
+        CASE gamePaused
+            planIsActive = FALSE
+        CASE gameResumed
+            planIsActive = TRUE
         CASE tickPassed
             INC ticks
             IF planIsActive AND ticks MOD ticksPerSignal = 0 THEN followPlan[]

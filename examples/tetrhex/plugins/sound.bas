@@ -14,6 +14,8 @@ PROCEDURE soundHears[event AS BYTE]
         CASE pieceLanded: BOOM 60 MS ON effectVoice
         CASE cellsDestroyed: BELL NOTE D 6, 300 ON effectVoice
         CASE levelRose: BELL NOTE A 6, 600 ON effectVoice
+        CASE gamePaused: MUSIC PAUSE
+        CASE gameResumed: MUSIC RESUME
         CASE gameEnded: MUSIC endingTune
     ENDSELECT
 END PROC

@@ -7,10 +7,13 @@ use std::collections::BTreeSet;
 
 use model::Signal::{self, Drop, Left, Other, Right, Turn};
 use model::{Cells, Game, Rule};
-use table::{JOYSTICK, KEYBOARD, Table, program, read_board, read_score, shows, shows_game_over};
+use table::{
+    JOYSTICK, KEYBOARD, Table, program, read_board, read_high_score, read_score, shows,
+    shows_game_over, shows_new_record, shows_paused,
+};
 
 use super::screen::Screen;
-use super::{for_seeds, key_script, notes_played, run_in_vice, wait_for};
+use super::{for_seeds, key_script, notes_played, press, run_in_vice, tap, wait_for};
 
 const RULES: [Rule; 2] = [Rule::Tetrhex, Rule::Columns];
 
@@ -200,6 +203,90 @@ fn the_computer_clears_cells_under_both_rules() {
             read_score(c64) > Some(200)
         });
     }
+}
+
+#[test]
+fn a_pause_holds_the_piece_and_the_music() {
+    let notes = |table: &Table| [0, 1, 2].map(|voice| notes_played(&table.c64, voice));
+    for (controls, resume) in [(KEYBOARD, "P"), (KEYBOARD, "SPACE"), (JOYSTICK, "JOYFIRE")] {
+        let mut table = Table::new(Rule::Tetrhex, controls);
+        table.start();
+        table.c64.run_frames(15).unwrap();
+        let meanwhile = |table: &mut Table| {
+            let before = notes(table);
+            for signal in [Left, Turn, Other] {
+                table.press(signal);
+            }
+            table.c64.run_frames(60).unwrap();
+            assert_eq!(notes(table), before);
+        };
+        table.pause(meanwhile, resume);
+        let before = notes(&table);
+        table.wait_for_fall();
+        table.send(Left);
+        assert!(notes(&table)[0] > before[0], "the music goes on");
+    }
+}
+
+#[test]
+fn the_pause_key_counts_once_at_any_moment() {
+    let mut table = Table::new(Rule::Tetrhex, KEYBOARD);
+    table.start();
+    let mut held = table.c64.clone();
+    held.hold("P").unwrap();
+    held.run_frames(5).unwrap();
+    for _ in 0..100 {
+        held.run_frames(1).unwrap();
+        assert!(shows_paused(&held), "a held key repeats");
+    }
+    // The engine does not look at the keys between a landing and the next piece.
+    table.press(Drop);
+    for _ in 0..8 {
+        let mut c64 = table.c64.clone();
+        tap(&mut c64, "P");
+        wait_for(&mut c64, "the pause", 25, shows_paused);
+        table.c64.run_frames(1).unwrap();
+    }
+}
+
+#[test]
+fn the_computer_waits_in_a_pause_and_sets_no_record() {
+    let mut table = Table::new(Rule::Tetrhex, KEYBOARD);
+    table.press(Turn);
+    table.press(Drop);
+    let c64 = &mut table.c64;
+    wait_for(c64, "a score", 200, |c64| read_score(c64) > Some(0));
+    press(c64, "P");
+    wait_for(c64, "the pause", 50, shows_paused);
+    let (board, score) = (read_board(c64, Rule::Tetrhex), read_score(c64));
+    c64.run_frames(100).unwrap();
+    assert!(shows_paused(c64) && read_board(c64, Rule::Tetrhex) == board);
+    press(c64, "P");
+    // Left to fall, the piece would take far longer to land.
+    wait_for(c64, "a drop", 80, |c64| read_score(c64) > score);
+    assert_eq!(read_high_score(c64), Some(0));
+}
+
+/// The table checks the high score itself, in each menu and at each piece.
+#[test]
+fn each_size_of_board_keeps_its_high_score() {
+    let mut table = Table::new(Rule::Tetrhex, JOYSTICK);
+    let spread: &[&[Signal]] = &[&[Left, Left, Drop], &[Right, Right, Drop], &[Drop]];
+    let piled: &[&[Signal]] = &[&[Drop]];
+    let mut records = Vec::new();
+    for (side, plans) in [(5, spread), (4, piled), (5, piled)] {
+        table.choose_side(side);
+        let to_beat = table.high_score();
+        table.start();
+        while !table.game.is_over {
+            let plan = plans[table.game.landed as usize % plans.len()];
+            play_piece(&mut table, plan);
+        }
+        records.push(table.game.score > to_beat);
+        assert_eq!(shows_new_record(&table.c64), table.game.score > to_beat);
+        table.return_to_menu();
+    }
+    assert_eq!(records, [true, true, false], "the games should test more");
 }
 
 /// The pieces depend on the tick in which the game starts. VICE may be a frame early or late with

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::model::{Cells, Game, Hex, Rule, Signal, hexagon};
 use crate::games::screen::Mode::Hires;
 use crate::games::screen::{Atlas, Screen, fail};
-use crate::games::{tap, wait_for};
+use crate::games::{press, wait_for};
 use crate::support::{Machine, Program, compile_file};
 
 static PROGRAMS: [LazyLock<Program>; 2] = [
@@ -21,7 +21,9 @@ static BANNERS: LazyLock<Atlas> = LazyLock::new(|| art("engine/banners", 112));
 const VACANT: usize = 0;
 const FLASH: usize = 1;
 const GAME_OVER: usize = 2;
+const PAUSED: usize = 3;
 
+const YELLOW: u8 = 7;
 const BOARD_CENTRE: Hex = (96, 88);
 const PREVIEW_CENTRE: Hex = (256, 80);
 const BANNER: (usize, usize) = (208, 176);
@@ -62,14 +64,27 @@ fn read_preview(screen: &impl Screen, rule: Rule) -> Cells {
     cells
 }
 
-fn read_number(screen: &impl Screen, left: usize, digits: usize) -> Option<u32> {
+fn read_number(screen: &impl Screen, (left, top): (usize, usize), digits: usize) -> Option<u32> {
     (0..digits).try_fold(0, |number, index| {
-        Some(10 * number + DIGITS.read(screen, (left + 8 * index, 152))? as u32)
+        Some(10 * number + DIGITS.read(screen, (left + 8 * index, top))? as u32)
     })
 }
 
 pub fn read_score(screen: &impl Screen) -> Option<u32> {
-    read_number(screen, 208, 7)
+    read_number(screen, (208, 152), 7)
+}
+
+pub fn read_high_score(screen: &impl Screen) -> Option<u32> {
+    read_number(screen, (8, 8), 7)
+}
+
+/// Whether the words above the high score are yellow, as "New record!" is.
+pub fn shows_new_record(screen: &impl Screen) -> bool {
+    (8..96).any(|x| screen.hires(x, 3) == YELLOW)
+}
+
+pub fn shows_paused(screen: &impl Screen) -> bool {
+    BANNERS.shows(screen, PAUSED, BANNER)
 }
 
 pub fn shows_game_over(screen: &impl Screen) -> bool {
@@ -85,7 +100,7 @@ fn shows_cells(screen: &impl Screen, game: &Game, cells: &Cells) -> bool {
 
 pub fn shows(screen: &impl Screen, game: &Game) -> bool {
     read_score(screen) == Some(game.score)
-        && read_number(screen, 296, 2) == Some(game.level())
+        && read_number(screen, (296, 152), 2) == Some(game.level())
         && shows_game_over(screen) == game.is_over
         && shows_cells(screen, game, &game.cells())
 }
@@ -98,6 +113,8 @@ pub struct Table {
     pub dealt: Vec<Cells>,
     /// The frame in which the piece last fell, or came in.
     fell_at: u64,
+    /// By the side of the board.
+    high_scores: [u32; LARGEST_SIDE as usize + 1],
 }
 
 impl Table {
@@ -109,15 +126,18 @@ impl Table {
             controls,
             dealt: Vec::new(),
             fell_at: 0,
+            high_scores: Default::default(),
         };
         table.wait_for_menu();
         table
     }
 
-    /// Closes a switch for two frames, after leaving time to see it open.
     pub fn press(&mut self, signal: Signal) {
-        self.c64.run_frames(2).unwrap();
-        tap(&mut self.c64, self.controls[signal as usize]);
+        press(&mut self.c64, self.controls[signal as usize]);
+    }
+
+    pub fn high_score(&self) -> u32 {
+        self.high_scores[self.game.side as usize]
     }
 
     fn wait_for_menu(&mut self) {
@@ -125,6 +145,7 @@ impl Table {
         wait_for(&mut self.c64, "the menu", 50, |c64| {
             BANNERS.shows(c64, 0, BANNER) && read_board(c64, self.game.rule) == empty
         });
+        assert_eq!(read_high_score(&self.c64), Some(self.high_score()));
     }
 
     pub fn choose_side(&mut self, side: i32) {
@@ -168,6 +189,8 @@ impl Table {
             shows(c64, &self.game)
         });
         self.fell_at = self.c64.frame();
+        self.high_scores[self.game.side as usize] = self.high_score().max(self.game.score);
+        assert_eq!(read_high_score(&self.c64), Some(self.high_score()));
         if !self.game.is_over {
             let next = read_preview(&self.c64, self.game.rule);
             assert!(self.game.rule.allows(&next), "{next:?} is not a piece");
@@ -185,6 +208,21 @@ impl Table {
             });
         }
         self.next_piece();
+    }
+
+    /// Pauses, lets `meanwhile` happen, and goes on with a key. The piece must not have moved.
+    pub fn pause(&mut self, meanwhile: impl FnOnce(&mut Self), resume: &str) {
+        press(&mut self.c64, "P");
+        let paused_at = self.c64.frame();
+        wait_for(&mut self.c64, "the pause", 3, shows_paused);
+        meanwhile(self);
+        assert!(shows_paused(&self.c64));
+        press(&mut self.c64, resume);
+        wait_for(&mut self.c64, "the game", 3, |c64| {
+            BANNERS.shows(c64, 0, BANNER)
+        });
+        self.fell_at += self.c64.frame() - paused_at + 1;
+        self.expect_now("the game went on during the pause");
     }
 
     fn expect_now(&self, what: &str) {
