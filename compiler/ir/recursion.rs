@@ -67,5 +67,5 @@ fn warning(read: Span, call: Span) -> Diagnostic {
     }
     warning
         .note("a procedure has one set of parameters and variables, which all its calls share")
-        .help("keep the values in an array, with the depth of the call as its index")
+        .help("write RECURSIVE PROCEDURE to give each call its own")
 }

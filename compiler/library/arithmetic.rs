@@ -1,7 +1,7 @@
 //! Statements that update a number in place, and the functions that work on any number.
 
 use super::prelude::*;
-use crate::sema::{Usage, typing};
+use crate::sema::{Failure, Usage, typing};
 use crate::syntax::ast::BinaryOp;
 
 pub const FORMS: &[Form] = &[
@@ -133,8 +133,17 @@ pub const FORMS: &[Form] = &[
         "The first value if the condition is true, and else the second.",
         |cx, args| {
             let condition = cx.condition(slot(args, "condition")?)?;
-            let values = [cx.arg(args, "yes")?, cx.arg(args, "no")?];
-            choose(cx, condition, values)
+            // In a table, the other value may have none for this index.
+            if let Some(holds) = condition.as_constant().filter(|_| cx.in_table()) {
+                return cx.arg(args, if holds != 0 { "yes" } else { "no" });
+            }
+            match (cx.arg(args, "yes"), cx.arg(args, "no")) {
+                // The type of a recursive result shows only in the value that makes no call.
+                (Ok(known), Err(Failure::Reported)) | (Err(Failure::Reported), Ok(known)) => {
+                    Ok(known)
+                }
+                (yes, no) => choose(cx, condition, [yes?, no?]),
+            }
         },
     ),
     Form::function(

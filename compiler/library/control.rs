@@ -1,7 +1,7 @@
 //! Statements that stop, restart or redirect the program.
 
 use super::prelude::*;
-use super::{faults, strings, tasks};
+use super::{faults, tasks};
 use crate::sema::Entity;
 use crate::tree::{Label, StmtKind};
 
@@ -113,23 +113,16 @@ fn clear(cx: &mut Context) -> Result<()> {
 }
 
 fn clear_known_names(cx: &mut Context) -> Result<()> {
-    let clear = |cx: &mut Context, place: &Place| {
-        cx.leaves_of(place)
-            .iter()
-            .try_for_each(|leaf| match leaf.ty {
-                Type::String => cx.assign(leaf, strings::fixed(&[])),
-                ty if ty.is_handle() || ty == Type::Path => Ok(()),
-                _ => cx.assign(leaf, Expr::byte(0)),
-            })
-    };
     for entity in cx.entities() {
         match entity {
             Entity::Variable(place) => match cx.first_value(&place) {
                 Some(value) => cx.store(&place, Expr::constant(place.ty, value)),
-                None => clear(cx, &place)?,
+                None => cx.clear_variable(&place)?,
             },
             Entity::Array(array) if !cx.has_initial_values(&array) => {
-                cx.for_each(array.count(), |cx, index| clear(cx, &array.at(index)))?;
+                cx.for_each(array.count(), |cx, index| {
+                    cx.clear_variable(&array.at(index))
+                })?;
             }
             _ => {}
         }

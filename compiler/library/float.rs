@@ -42,25 +42,27 @@ pub const FORMS: &[Form] = &[
         square_root,
     ),
     Form::function("= SIN(angle)", "The sine of an angle.", |cx, args| {
-        of_angle(cx, args, routine::FLOAT_SINE)
+        circular(cx, args, routine::FLOAT_SINE, f64::sin)
     }),
     Form::function("= COS(angle)", "The cosine of an angle.", |cx, args| {
-        of_angle(cx, args, routine::FLOAT_COSINE)
+        circular(cx, args, routine::FLOAT_COSINE, f64::cos)
     }),
     Form::function("= TAN(angle)", "The tangent of an angle.", |cx, args| {
-        of_angle(cx, args, routine::FLOAT_TANGENT)
+        circular(cx, args, routine::FLOAT_TANGENT, f64::tan)
     }),
     Form::function("= LOG(x)", "The natural logarithm.", |cx, args| {
-        Ok(call(
-            routine::FLOAT_LOGARITHM,
-            [cx.arg_as(args, "x", Type::Float)?],
-        ))
+        let x = cx.arg_as(args, "x", Type::Float)?;
+        match in_table(cx, &x) {
+            Some(x) => worked_out(x.ln(), args.span),
+            None => Ok(call(routine::FLOAT_LOGARITHM, [x])),
+        }
     }),
     Form::function("= EXP(x)", "The number e to a power.", |cx, args| {
-        Ok(call(
-            routine::FLOAT_EXPONENTIAL,
-            [cx.arg_as(args, "x", Type::Float)?],
-        ))
+        let x = cx.arg_as(args, "x", Type::Float)?;
+        match in_table(cx, &x) {
+            Some(x) => worked_out(x.exp(), args.span),
+            None => Ok(call(routine::FLOAT_EXPONENTIAL, [x])),
+        }
     }),
     Form::statement(
         "{DEGREE | RADIAN}",
@@ -137,6 +139,12 @@ pub fn binary(
     let right = convert(cx, right, Type::Float, span)?;
     Ok(match (order, op, known(&left), known(&right)) {
         (Some(order), ..) => compare(order, left, right),
+        (_, Power, Some(base), Some(power)) if cx.in_table() => {
+            worked_out(f64::from(base).powf(power.into()), span)?
+        }
+        (_, Divide, _, Some(0.0)) if cx.in_table() => {
+            return Err(error(span, "this constant is divided by zero"));
+        }
         (_, Power, ..) => call(routine, [left, right]),
         (_, _, Some(left), Some(right)) => constant(fold(left, right)),
         (_, Subtract, Some(0.0), _) => call(routine::FLOAT_NEGATE, [right]),
@@ -177,6 +185,46 @@ fn compare(order: Comparison, left: Expr, right: Expr) -> Expr {
     }
 }
 
+/// Elsewhere the runtime works a function out, and its last digit may differ from the compiler's.
+fn in_table(cx: &Context, value: &Expr) -> Option<f64> {
+    known(value).filter(|_| cx.in_table()).map(f64::from)
+}
+
+fn worked_out(value: f64, span: Span) -> Result<Expr> {
+    match (value as f32).is_finite() {
+        true => Ok(constant(value as f32)),
+        false => Err(error(span, "this has no value that a FLOAT can hold")),
+    }
+}
+
+fn circular(
+    cx: &mut Context,
+    args: &Arguments,
+    routine: Routine<1>,
+    function: fn(f64) -> f64,
+) -> Result<Expr> {
+    /// What is left of 0 by the rounding of pi.
+    const NOISE: f64 = 1e-12;
+    if !cx.in_table() {
+        return of_angle(cx, args, routine);
+    }
+    let angle = cx.arg_as(args, "angle", Type::Float)?;
+    let Some(known) = in_table(cx, &angle) else {
+        return Ok(call(routine, [angle]));
+    };
+    let value = function(if cx.state().in_degrees {
+        known.to_radians()
+    } else {
+        known
+    });
+    let value = match value.abs() {
+        ..NOISE => 0.0,
+        size if size > 1.0 / NOISE => f64::INFINITY,
+        _ => value,
+    };
+    worked_out(value, args.span)
+}
+
 /// The routines take right angles, so that those of whole degrees are exact.
 pub fn of_angle(cx: &mut Context, args: &Arguments, routine: Routine<1>) -> Result<Expr> {
     let angle = cx.arg_as(args, "angle", Type::Float)?;
@@ -194,6 +242,7 @@ fn square_root(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let x = cx.arg(args, "x")?;
     if x.ty == Type::Float {
         return Ok(match known(&x) {
+            Some(x) if cx.in_table() => worked_out(x.sqrt().into(), args.span)?,
             Some(x) => constant(x.sqrt()),
             None => call(routine::FLOAT_SQUARE_ROOT, [x]),
         });

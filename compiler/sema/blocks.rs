@@ -4,7 +4,7 @@
 
 use super::for_loops::ForLoop;
 use super::selection::Selection;
-use super::{Checker, Failure, Library, Point, Result, error};
+use super::{Checker, Failure, Library, Point, Result};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, LoopTest};
 use crate::tree::{Emit, Expr, Label, StmtKind};
@@ -40,6 +40,8 @@ pub enum LoopKind {
 pub(super) struct Loop {
     pub top: Label,
     pub exit: Label,
+    /// The end of a pass, if a CONTINUE goes there.
+    next: Option<Label>,
     pub counting: Option<ForLoop>,
 }
 
@@ -113,7 +115,6 @@ impl<L: Library> Checker<'_, L> {
     /// A game loop may run to the end of the program.
     pub fn finish_game_loop(&mut self) {
         if self.is_directly_in(LoopKind::Game) {
-            self.reach(Point::EndOfGameLoop);
             let closed = self.end_loop(LoopKind::Game, None);
             self.recover(closed);
         }
@@ -132,6 +133,7 @@ impl<L: Library> Checker<'_, L> {
         let block = Loop {
             top,
             exit,
+            next: None,
             counting,
         };
         self.blocks
@@ -140,6 +142,7 @@ impl<L: Library> Checker<'_, L> {
         (top, exit)
     }
 
+    /// The code that ends a pass must follow.
     pub fn pop_loop(&mut self, kind: LoopKind) -> Result<Loop> {
         let (words, loops) = (kind.words(), &mut self.blocks.loops);
         unwind(
@@ -148,7 +151,11 @@ impl<L: Library> Checker<'_, L> {
             (words.1, self.builder.span),
             &mut self.diagnostics,
         )?;
-        loops.pop().map(|open| open.block).ok_or(Failure::Reported)
+        let block = loops.pop().ok_or(Failure::Reported)?.block;
+        if let Some(next) = block.next {
+            self.place_label(next);
+        }
+        Ok(block)
     }
 
     /// Opens a loop with no test at its top.
@@ -174,6 +181,9 @@ impl<L: Library> Checker<'_, L> {
     /// Closes a loop, which goes round again unless it has a test here that says otherwise.
     pub fn end_loop(&mut self, kind: LoopKind, test: Option<&LoopTest>) -> Result<()> {
         let Loop { top, exit, .. } = self.pop_loop(kind)?;
+        if kind == LoopKind::Game {
+            self.reach(Point::EndOfGameLoop);
+        }
         self.reach(Point::EndOfPass);
         let branch = match test {
             None => StmtKind::Goto(top),
@@ -203,23 +213,46 @@ impl<L: Library> Checker<'_, L> {
         levels: Option<&ast::Expr>,
         condition: Option<&ast::Expr>,
     ) -> Result<()> {
+        let index = self.enclosing_loop(levels, ["EXIT", "leave"])?;
+        let condition = self.optional_condition(condition)?;
+        self.goto_if(condition, self.blocks.loops[index].block.exit);
+        Ok(())
+    }
+
+    pub fn continue_loop(
+        &mut self,
+        levels: Option<&ast::Expr>,
+        condition: Option<&ast::Expr>,
+    ) -> Result<()> {
+        self.note_extension(self.span(), "CONTINUE");
+        let index = self.enclosing_loop(levels, ["CONTINUE", "reach across"])?;
+        let known = self.blocks.loops[index].block.next;
+        let next = known.unwrap_or_else(|| self.new_label());
+        self.blocks.loops[index].block.next = Some(next);
+        let condition = self.optional_condition(condition)?;
+        self.goto_if(condition, next);
+        Ok(())
+    }
+
+    /// The position of the loop that is so many levels out, counting from 1.
+    fn enclosing_loop(
+        &mut self,
+        levels: Option<&ast::Expr>,
+        [word, verb]: [&str; 2],
+    ) -> Result<usize> {
         let levels = levels.map(|levels| self.constant_in(levels, "number of loops", 0..=0xffff));
         let levels = levels.transpose()?.unwrap_or(1).max(1) as usize;
-        let loops = &self.blocks.loops;
-        let Some(index) = loops.len().checked_sub(levels) else {
-            let diagnostic = match loops.len() {
-                0 if self.in_procedure() => Diagnostic::error(self.span(), "EXIT outside any loop")
-                    .help("EXIT PROC leaves a procedure"),
-                0 => return Err(error(self.span(), "EXIT outside any loop")),
-                open => Diagnostic::error(self.span(), format!("EXIT cannot leave {levels} loops"))
+        let open = self.blocks.loops.len();
+        open.checked_sub(levels).ok_or_else(|| {
+            let outside = Diagnostic::error(self.span(), format!("{word} outside any loop"));
+            match open {
+                0 if self.in_procedure() => outside.help("EXIT PROC leaves a procedure"),
+                0 => outside,
+                _ => Diagnostic::error(self.span(), format!("{word} cannot {verb} {levels} loops"))
                     .note(format!("it is inside only {open}")),
-            };
-            return Err(diagnostic.into());
-        };
-        let exit = loops[index].block.exit;
-        let condition = self.optional_condition(condition)?;
-        self.goto_if(condition, exit);
-        Ok(())
+            }
+            .into()
+        })
     }
 
     pub fn optional_condition(&mut self, written: Option<&ast::Expr>) -> Result<Expr> {

@@ -17,11 +17,17 @@ pub(super) enum Evaluation {
     Constant,
     /// The value of a CONST.
     Naming,
+    /// A value of a table, where AND, OR and XOR go bit by bit and more functions are worked out.
+    Table,
 }
 
 impl<L: Library> Checker<'_, L> {
     pub fn in_constant(&self) -> bool {
         self.evaluation != Evaluation::Running
+    }
+
+    pub fn in_table(&self) -> bool {
+        self.evaluation == Evaluation::Table
     }
 
     /// TRUE, which is 255 as the value of a CONST.
@@ -120,6 +126,9 @@ impl<L: Library> Checker<'_, L> {
         let truth = |holds: bool| Some(Expr::from(i64::from(holds)));
         let long = |operator| Some(Expr::constant(Type::Long, left).apply(operator, right));
         if matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) {
+            if self.in_table() {
+                return Ok(None);
+            }
             self.warn_of_logic_on_bits([left, right], span);
         }
         Ok(match op {

@@ -39,6 +39,9 @@ impl Contents {
                     .map(|(value, ty)| constant(cx, value, ty));
                 Values::List(values.collect::<Result<_>>()?)
             }
+            ast::Initialiser::Table { values, indices } => {
+                Values::List(cx.table(values, indices, field_types(cx, element))?)
+            }
             ast::Initialiser::Value(written) => {
                 let value = cx.value(written)?;
                 let buffer = value.as_buffer();

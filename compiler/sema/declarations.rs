@@ -139,6 +139,7 @@ impl<L: Library> Checker<'_, L> {
             ));
             return Err(diagnostic.into());
         }
+        self.refuse_array_of_each_call(name);
         let stored = if packed { count.div_ceil(8) } else { count } as u32;
         let object = Object::zeroed(self.storage_name(&name.text), element.size(), stored);
         let array = Array {

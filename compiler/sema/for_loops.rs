@@ -102,6 +102,7 @@ impl<L: Library> Checker<'_, L> {
                 PlaceKind::Variable(_) => self.local("start", index.ty),
                 _ => L::task_variable(&mut self.context(), "start", index.ty),
             };
+            self.keep_for_each_call(&start);
             self.assign(&start, first)?;
             start.read()
         };
@@ -212,6 +213,7 @@ impl<L: Library> Checker<'_, L> {
             top,
             exit,
             counting,
+            ..
         } = self.pop_loop(LoopKind::For)?;
         let Some(counting) = counting else {
             return Ok(());

@@ -48,7 +48,7 @@ pub enum Point {
     /// EXIT PROC or END PROC of a parallel procedure.
     EndOfTask,
     EndOfProcedure,
-    /// The program ends inside a game loop.
+    /// A pass of a game loop ends.
     EndOfGameLoop,
     /// A checked build has found this fault, and must stop.
     Fault(&'static str),
@@ -74,6 +74,7 @@ from_the_checker! {
     reads {
         // Where the statement stands.
         fn in_constant() -> bool;
+        fn in_table() -> bool;
         fn in_procedure() -> bool;
         fn in_task() -> bool;
 
@@ -122,6 +123,7 @@ from_the_checker! {
         fn convert(value: Expr, to: Type, span: Span) -> Result<Expr>;
         fn assign(place: &Place, value: Expr) -> Result<()>;
         fn fill_array(array: &Array, value: Expr) -> Result<()>;
+        fn clear_variable(place: &Place) -> Result<()>;
         fn may_change(resource: &Expr);
         fn snapshot(value: Expr) -> Result<Expr>;
         fn begin_loop(kind: LoopKind);

@@ -2,6 +2,7 @@
 //!
 //! The program is read once, from top to bottom, because its constants, types and pictures depend
 //! on what stands above them. What depends on lines further down is left as a gap and filled at the end.
+//! Only a program that uses a procedure above its definition is read again; see `forward`.
 //! Statements and functions come from a [`Library`], through `interface`.
 
 mod assembly;
@@ -13,6 +14,7 @@ mod declarations;
 mod expressions;
 mod files;
 mod for_loops;
+mod forward;
 mod interface;
 mod labels;
 mod literals;
@@ -21,8 +23,10 @@ mod operators;
 mod places;
 mod procedures;
 mod records;
+mod recursion;
 mod selection;
 mod statements;
+mod tables;
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -84,13 +88,20 @@ pub fn check<L: Library>(
     files: &dyn Files,
     options: Options,
 ) -> Analysis {
-    let mut cx = Checker::<L>::new(sources, files, options);
-    cx.program_mut().keeps_ugbc_pace = options.ugbc_pace;
-    let statements = cx.for_this_target(&syntax.statements);
-    cx.collect_labels(&statements);
-    cx.reach(Point::Start);
-    cx.statements(&statements);
-    cx.finish()
+    let mut forward = forward::Forward::default();
+    loop {
+        let mut cx = Checker::<L>::new(sources, files, options);
+        cx.forward = forward;
+        cx.program_mut().keeps_ugbc_pace = options.ugbc_pace;
+        let statements = cx.for_this_target(&syntax.statements);
+        cx.collect_labels(&statements);
+        cx.reach(Point::Start);
+        cx.statements(&statements);
+        match cx.next_reading() {
+            Some(next) => forward = next,
+            None => return cx.finish(),
+        }
+    }
 }
 
 /// All that is known at one point of the program.
@@ -108,11 +119,15 @@ struct Checker<'a, L> {
     copies: copies::Copies,
     labels: labels::Labels,
     procedures: procedures::Procedures,
+    forward: forward::Forward,
+    calls: recursion::Calls,
     blocks: blocks::Blocks,
     /// Without one, a LOOP that closes no DO is a mistake.
     end_loop_follows: bool,
     records: records::Records,
     evaluation: constants::Evaluation,
+    /// How much text has been evaluated for tables.
+    table_work: u64,
 
     builder: Builder,
     deferred: VecDeque<Deferred<L>>,
@@ -181,10 +196,13 @@ impl<'a, L: Library> Checker<'a, L> {
             copies: Default::default(),
             labels: Default::default(),
             procedures: Default::default(),
+            forward: Default::default(),
+            calls: Default::default(),
             blocks: Default::default(),
             end_loop_follows: false,
             records: Default::default(),
             evaluation: Default::default(),
+            table_work: 0,
             builder: Builder::default(),
             deferred: VecDeque::new(),
             is_abandoned: false,
@@ -258,6 +276,7 @@ impl<'a, L: Library> Checker<'a, L> {
         self.make_copies();
         self.export_to_assembly();
         self.warn_of_unset_variables();
+        self.warn_of_mutual_recursion();
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         self.diagnostics.dedup();
         let extensions = self.extensions.into_iter().map(|(span, what)| {

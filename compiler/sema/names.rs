@@ -121,7 +121,12 @@ impl Names {
     }
 
     pub fn into_definitions(self) -> Vec<Definition> {
-        let named = self.entries.into_iter().map(|entry| entry.definition);
+        let named = self.entries.into_iter().map(|mut entry| {
+            // A table reads its text once for each value.
+            entry.definition.uses.sort();
+            entry.definition.uses.dedup();
+            entry.definition
+        });
         named.chain(self.others).collect()
     }
 }
@@ -150,7 +155,7 @@ fn matches(pattern: &str, name: &str) -> bool {
 }
 
 impl<L: Library> Checker<'_, L> {
-    fn is_local(&self, name: &str) -> bool {
+    pub fn is_local(&self, name: &str) -> bool {
         self.in_procedure() && !self.names.is_exposed(name)
     }
 
@@ -226,6 +231,37 @@ impl<L: Library> Checker<'_, L> {
         self.names.entries.push(entry);
     }
 
+    /// Makes an entry for the index of a table, which is in no scope but that of `with_index`.
+    pub fn define_index(&mut self, name: &Name) -> usize {
+        let (text, kind) = (&name.text, DefinitionKind::Constant);
+        self.names.entries.push(Entry {
+            definition: Definition::new(text, name.span, kind, format!("FOR {text}")),
+            entity: Entity::Broken,
+            first_usage: Usage::Declare,
+            read: false,
+            written: true,
+        });
+        self.names.entries.len() - 1
+    }
+
+    /// While `read` runs, the index is a constant that hides anything else of its name.
+    pub fn with_index<T>(
+        &mut self,
+        entry: usize,
+        value: i64,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.names.entries[entry].entity = Entity::Constant(value.into(), None);
+        let name = self.names.entries[entry].definition.name.clone();
+        let outer = self.names.constants.insert(name.clone(), entry);
+        let result = read(self);
+        match outer {
+            Some(outer) => self.names.constants.insert(name, outer),
+            None => self.names.constants.remove(&name),
+        };
+        result
+    }
+
     fn declaration_of(&self, name: &str, entity: &Entity) -> String {
         match entity {
             Entity::Constant(_, Some(text)) => format!("CONST {name} = \"{text}\""),
@@ -253,9 +289,12 @@ impl<L: Library> Checker<'_, L> {
 
     pub fn define_variable(&mut self, name: &Name, ty: Type, usage: Usage) -> Place {
         let stored_as = self.storage_name(&name.text);
-        let place = match self.in_procedure() && self.is_local(&name.text) {
-            true => self.variable_of_call(stored_as, ty),
-            false => self.variable(stored_as, ty),
+        let place = if self.is_local(&name.text) {
+            let place = self.variable_of_call(stored_as, ty, self.in_task());
+            self.variable_of_each_call(name, &place);
+            place
+        } else {
+            self.variable(stored_as, ty)
         };
         self.define(name, Entity::Variable(place.clone()), usage);
         place

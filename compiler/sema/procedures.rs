@@ -5,11 +5,13 @@ use rustc_hash::FxHashMap;
 use super::blocks::Blocks;
 use super::names::{Entity, Usage};
 use super::places::counted;
+use super::recursion::Frame;
 use super::{
     Checker, Definition, DefinitionKind, Failure, Library, Point, Result, Type, error, typing,
 };
+use crate::abi::Guard;
 use crate::source::{Diagnostic, Span};
-use crate::syntax::ast::{self, Name};
+use crate::syntax::ast::{self, Name, ProcedureKind};
 use crate::tree::visit::Node;
 use crate::tree::{Emit, Expr, ExprKind, Label, LaterId, Place, PlaceKind, StmtKind};
 
@@ -50,6 +52,8 @@ pub(super) struct OpenProcedure {
     name: Name,
     number: usize,
     parallel: bool,
+    /// Present if each call has its own variables.
+    pub frame: Option<Frame>,
     after: Label,
     outer_blocks: Blocks,
     /// The results so far, which are stored once their common type is known.
@@ -101,7 +105,9 @@ impl<L: Library> Checker<'_, L> {
             let first = self.names.others[first].span;
             self.report(Diagnostic::error(name.span, message).label(first, "the first is here"));
         }
-        let definition = Definition::new(text, name.span, DefinitionKind::Procedure, declaration);
+        let mut definition =
+            Definition::new(text, name.span, DefinitionKind::Procedure, declaration);
+        definition.uses = self.forward.uses.remove(text).unwrap_or_default();
         self.names.others.push(definition);
     }
 
@@ -109,7 +115,12 @@ impl<L: Library> Checker<'_, L> {
         self.procedures.count += 1;
     }
 
-    pub fn begin_procedure(&mut self, name: &Name, written: &[ast::Parameter], parallel: bool) {
+    pub fn begin_procedure(
+        &mut self,
+        name: &Name,
+        written: &[ast::Parameter],
+        kind: ProcedureKind,
+    ) {
         if let Some(outer) = self.procedures.open.last() {
             let diagnostic =
                 Diagnostic::error(self.span(), "a procedure cannot be defined inside another")
@@ -117,23 +128,29 @@ impl<L: Library> Checker<'_, L> {
             self.report(diagnostic);
             self.names.leave_procedure();
         }
-        let (entry, after) = (self.named_label(&name.text), self.new_label());
+        let (entry, after) = (self.entry_label(name), self.new_label());
+        let parallel = kind == ProcedureKind::Parallel;
         self.goto(after);
-        self.place_label(entry);
+        let frame = (kind == ProcedureKind::Recursive).then(|| self.begin_frame(name, entry));
+        self.place_label(frame.as_ref().map_or(entry, |frame| frame.body));
         self.procedures.open.push(OpenProcedure {
             name: name.clone(),
             number: self.procedures.count,
             parallel,
+            frame,
             after,
             outer_blocks: std::mem::take(&mut self.blocks),
             results: Vec::new(),
         });
-        let parameters: Vec<_> = written.iter().map(|it| self.parameter(name, it)).collect();
+        let parameters: Vec<_> = (written.iter().enumerate())
+            .map(|(position, it)| self.parameter(name, position, it))
+            .collect();
         let declared = |(written, place): (&ast::Parameter, &Place)| {
             format!("{} AS {}", written.name.text, self.type_name(place.ty))
         };
         let list: Vec<_> = written.iter().zip(&parameters).map(declared).collect();
         let declaration = format!("PROCEDURE {}[{}]", name.text, list.join(", "));
+        self.note_parameters(name, written, &parameters, parallel);
         let procedure = Procedure {
             parallel,
             ..Procedure::new(entry, parameters)
@@ -142,14 +159,17 @@ impl<L: Library> Checker<'_, L> {
     }
 
     /// A task's variables outlive the call that runs it.
-    pub fn variable_of_call(&mut self, name: String, ty: Type) -> Place {
-        match self.in_task() {
-            true => self.variable(name, ty),
-            false => self.local(name, ty),
-        }
+    pub fn variable_of_call(&mut self, name: String, ty: Type, is_task: bool) -> Place {
+        let guard = if is_task {
+            Guard::Lasting
+        } else {
+            Guard::Working
+        };
+        self.guarded(name, ty, guard)
     }
 
-    fn parameter(&mut self, procedure: &Name, written: &ast::Parameter) -> Place {
+    /// Gives the place where callers put the argument.
+    fn parameter(&mut self, procedure: &Name, position: usize, written: &ast::Parameter) -> Place {
         let name = &written.name;
         let ty = self.declared_type(name, written.as_type.as_ref());
         let ty = self
@@ -172,8 +192,8 @@ impl<L: Library> Checker<'_, L> {
             };
             self.report(self.pointing_at_definition(diagnostic, &name.text));
         }
-        let place = self.variable_of_call(format!("{}__{}", procedure.text, name.text), ty);
-        let entity = Entity::Variable(place.clone());
+        let place = self.argument_variable(procedure, position, &name.text, ty);
+        let entity = Entity::Variable(self.parameter_of_each_call(procedure, name, &place));
         self.define_as(name, DefinitionKind::Parameter, entity, Usage::Declare);
         place
     }
@@ -186,9 +206,14 @@ impl<L: Library> Checker<'_, L> {
         let left = self.leave_procedure(result, self.rules.call_as_goto);
         let stored = self.store_results();
         self.recover(stored);
+        self.settle_scratch();
         self.reach(Point::EndOfProcedure);
         self.names.leave_procedure();
         if let Some(open) = self.procedures.open.pop() {
+            if let Some(frame) = open.frame {
+                let written = self.end_frame(frame);
+                self.recover(written);
+            }
             self.blocks = open.outer_blocks;
             self.place_label(open.after);
         }
@@ -265,7 +290,7 @@ impl<L: Library> Checker<'_, L> {
             return Some(result.clone());
         }
         let ty = typing::result(open.results.iter().map(|result| &result.1))?;
-        let result = self.local(format!("{name}__PARAM"), ty);
+        let result = self.result_variable(&name, ty);
         let type_name = self.type_name(ty);
         let (procedure, definition) = self.procedures.defined.get_mut(&name)?;
         self.names.others[*definition].declaration += &format!(" AS {type_name}");
@@ -281,10 +306,7 @@ impl<L: Library> Checker<'_, L> {
         }
         let missing = Diagnostic::error(name.span, format!("there is no procedure `{text}`"));
         Err(match self.procedures.announced.get(text) {
-            Some(&(span, true)) => {
-                Diagnostic::error(name.span, format!("`{text}` is used before it is defined"))
-                    .label(span, "move this procedure above its first use")
-            }
+            Some((_, true)) => return self.procedure_below(name),
             Some(&(span, false)) => missing
                 .label(span, "this one is for other computers")
                 .help("give the call the same ON clause"),
@@ -385,6 +407,7 @@ impl<L: Library> Checker<'_, L> {
                     .help(format!("start it with `SPAWN {text}`"));
             return Err(diagnostic.into());
         }
+        self.note_call(name);
         self.pass_arguments(name, &procedure, arguments)?;
         if as_goto {
             self.goto(procedure.entry);
@@ -402,17 +425,27 @@ impl<L: Library> Checker<'_, L> {
     pub fn call_for_result(&mut self, name: &Name, arguments: &[ast::Expr]) -> Result<Expr> {
         self.call_procedure(name, arguments, false)?;
         let result = self.latest_result(name)?;
-        self.snapshot(result)
+        let scratch = self.builder.scratch.len();
+        let result = self.snapshot(result)?;
+        // A string is used, or copied again, before the next call.
+        if result.ty == Type::String {
+            self.builder.scratch.truncate(scratch);
+        }
+        Ok(result)
     }
 
     pub fn latest_result(&mut self, name: &Name) -> Result<Expr> {
         let mut result = self.procedure_named(name)?.result;
         if self.procedure_name().as_ref() == Some(&name.text) {
-            result = self.open_result().or_else(|| self.first_result(name));
+            result = match self.in_recursive_procedure() {
+                true => self.foresee(name)?.result,
+                false => self.open_result().or_else(|| self.first_result(name)),
+            };
         }
         Ok(match result {
             Some(result) => self.read_described(&result),
             None => {
+                self.wait_for_next_reading()?;
                 if !self.diagnostics.last().is_some_and(Diagnostic::is_error) {
                     self.warn(
                         name.span,
@@ -426,7 +459,7 @@ impl<L: Library> Checker<'_, L> {
 
     /// For a procedure that uses its own result before it has returned any, which may be any integer.
     fn first_result(&mut self, name: &Name) -> Option<Place> {
-        let result = self.local(format!("{}__PARAM", name.text), Type::Long);
+        let result = self.result_variable(&name.text, Type::Long);
         self.procedures.defined.get_mut(&name.text)?.0.result = Some(result.clone());
         Some(result)
     }

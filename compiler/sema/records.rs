@@ -84,6 +84,11 @@ impl<L: Library> Checker<'_, L> {
         }
     }
 
+    /// False for a record whose TYPE is further down.
+    pub fn knows_type(&self, ty: Type) -> bool {
+        !matches!(ty, Type::Record(id, _) if !self.records.all.is_valid(id))
+    }
+
     pub fn in_record(&self) -> bool {
         self.records.open.is_some()
     }

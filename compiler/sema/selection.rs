@@ -98,12 +98,12 @@ impl<L: Library> Checker<'_, L> {
         self.push_selection(SELECT, selector);
     }
 
-    /// CASE with its value, or CASE ELSE.
-    pub fn case(&mut self, value: Option<&ast::Expr>) -> Result<()> {
+    /// CASE with its values, or CASE ELSE with none.
+    pub fn case(&mut self, values: &[ast::CaseValue]) -> Result<()> {
         let span = self.span();
         let open = self.selection(SELECT, "CASE")?;
         let (end, otherwise, selector) = (open.end, open.otherwise, open.selector.clone());
-        if value.is_none() && std::mem::replace(&mut open.has_else, true) {
+        if values.is_empty() && std::mem::replace(&mut open.has_else, true) {
             return Err(error(
                 span,
                 "this SELECT CASE has already had its CASE ELSE",
@@ -115,17 +115,60 @@ impl<L: Library> Checker<'_, L> {
             let gap = self.gap();
             self.selection(SELECT, "CASE")?.gap = Some(gap);
         }
-        let label = if value.is_some() {
-            self.new_label()
-        } else {
+        let label = if values.is_empty() {
             otherwise
+        } else {
+            self.new_label()
         };
         self.place_label(label);
-        if let (Some(value), Some(selector)) = (value, selector) {
-            let test = self.case_test(&selector, value)?;
+        if values.iter().any(|value| value.last.is_some()) {
+            self.note_extension(span, "CASE with a range");
+        } else if values.len() > 1 {
+            self.note_extension(span, "CASE with several values");
+        }
+        let Some(selector) = selector else {
+            return Ok(());
+        };
+        for value in values {
+            let test = match &value.last {
+                Some(last) => self.range_test(&selector, [&value.first, last])?,
+                None => self.case_test(&selector, &value.first)?,
+            };
+            if matches!(&test, Test::Holds(condition) if self.calls_the_program(condition)) {
+                self.keep_for_each_call(&selector);
+            }
             self.selection(SELECT, "CASE")?.tests.push((test, label));
         }
         Ok(())
+    }
+
+    fn range_test(&mut self, selector: &Place, written: [&ast::Expr; 2]) -> Result<Test> {
+        let (first, last) = (self.value(written[0])?, self.value(written[1])?);
+        let span = written[0].span.to(written[1].span);
+        let from = self.operate(
+            BinaryOp::GreaterOrEqual,
+            selector.read(),
+            first.clone(),
+            written[0].span,
+        )?;
+        let to = self.operate(
+            BinaryOp::LessOrEqual,
+            selector.read(),
+            last.clone(),
+            written[1].span,
+        )?;
+        if first.as_constant().and(last.as_constant()).is_some()
+            && self
+                .operate(BinaryOp::LessOrEqual, first, last, span)?
+                .as_constant()
+                == Some(0)
+        {
+            self.warn(
+                span,
+                "this range is empty, since its first value is above its last",
+            );
+        }
+        Ok(Test::Holds(from & to))
     }
 
     fn case_test(&mut self, selector: &Place, written: &ast::Expr) -> Result<Test> {

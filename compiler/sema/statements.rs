@@ -4,7 +4,7 @@ use super::blocks::LoopKind;
 use super::contents::Contents;
 use super::{Checker, Library, Point, Result, error};
 use crate::source::Diagnostic;
-use crate::syntax::ast::{self, LoopTest, Statement, StatementKind as Kind};
+use crate::syntax::ast::{self, LoopTest, ProcedureKind, Statement, StatementKind as Kind};
 use crate::tree::{Emit, StmtKind};
 
 fn is_for_others(statement: &Statement) -> bool {
@@ -87,7 +87,11 @@ impl<L: Library> Checker<'_, L> {
         let guarded = otherwise.as_ref().unwrap_or(then);
         let leaves = matches!(
             guarded.kind,
-            Kind::Goto(_) | Kind::Return(_) | Kind::Exit { .. } | Kind::ExitProc { .. }
+            Kind::Goto(_)
+                | Kind::Return(_)
+                | Kind::Exit { .. }
+                | Kind::Continue { .. }
+                | Kind::ExitProc { .. }
         );
         let acts = matches!(
             next.kind,
@@ -98,6 +102,7 @@ impl<L: Library> Checker<'_, L> {
                 | Kind::Gosub(_)
                 | Kind::Return(_)
                 | Kind::Exit { .. }
+                | Kind::Continue { .. }
         );
         if acts && !leaves && !next.starts_line && !self.options.ten_liner {
             let warning = Diagnostic::warning(
@@ -123,6 +128,7 @@ impl<L: Library> Checker<'_, L> {
         }
         let outcome = self.dispatch_statement(&statement.kind);
         self.recover(outcome);
+        self.settle_scratch();
     }
 
     fn dispatch_statement(&mut self, kind: &Kind) -> Result<()> {
@@ -156,8 +162,8 @@ impl<L: Library> Checker<'_, L> {
             Kind::Else => self.else_branch(None)?,
             Kind::EndIf => self.end_if()?,
             Kind::Select(selector) => self.begin_select(selector),
-            Kind::Case(value) => self.case(Some(value))?,
-            Kind::CaseElse => self.case(None)?,
+            Kind::Case(values) => self.case(values)?,
+            Kind::CaseElse => self.case(&[])?,
             Kind::EndSelect => self.end_select()?,
 
             Kind::For {
@@ -179,6 +185,9 @@ impl<L: Library> Checker<'_, L> {
             Kind::Exit { levels, condition } => {
                 self.exit_loop(levels.as_ref(), condition.as_ref())?
             }
+            Kind::Continue { levels, condition } => {
+                self.continue_loop(levels.as_ref(), condition.as_ref())?
+            }
 
             Kind::Goto(label) => self.label_named(label).map(|label| self.goto(label))?,
             Kind::Gosub(label) => self
@@ -198,10 +207,10 @@ impl<L: Library> Checker<'_, L> {
             Kind::Procedure {
                 name,
                 parameters,
-                parallel,
+                kind,
             } => {
                 self.count_procedure();
-                self.begin_procedure(name, parameters, *parallel);
+                self.begin_procedure(name, parameters, *kind);
             }
             Kind::EndProc(result) => self.end_procedure(result.as_ref())?,
             Kind::ExitProc { result, condition } => {
@@ -212,7 +221,7 @@ impl<L: Library> Checker<'_, L> {
                 parameters,
                 value,
             } => {
-                self.begin_procedure(name, parameters, false);
+                self.begin_procedure(name, parameters, ProcedureKind::Plain);
                 self.end_procedure(Some(value))?;
             }
 

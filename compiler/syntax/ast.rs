@@ -71,7 +71,7 @@ pub enum StatementKind {
     Else,
     EndIf,
     Select(Expr),
-    Case(Expr),
+    Case(Vec<CaseValue>),
     CaseElse,
     EndSelect,
 
@@ -96,6 +96,11 @@ pub enum StatementKind {
         levels: Option<Expr>,
         condition: Option<Expr>,
     },
+    /// `CONTINUE [levels] [IF c]`.
+    Continue {
+        levels: Option<Expr>,
+        condition: Option<Expr>,
+    },
 
     Goto(Label),
     Gosub(Label),
@@ -109,7 +114,7 @@ pub enum StatementKind {
     Procedure {
         name: Name,
         parameters: Vec<Parameter>,
-        parallel: bool,
+        kind: ProcedureKind,
     },
     /// `END PROC` or `END PROC[result]`.
     EndProc(Option<Expr>),
@@ -142,6 +147,20 @@ pub enum StatementKind {
         text: String,
         span: Span,
     },
+}
+
+/// `first` or `first TO last`.
+#[derive(Clone, Debug)]
+pub struct CaseValue {
+    pub first: Expr,
+    pub last: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ProcedureKind {
+    Plain,
+    Parallel,
+    Recursive,
 }
 
 #[derive(Clone, Debug)]
@@ -239,12 +258,25 @@ pub enum Initialiser {
     Value(Expr),
     /// `= #{a, b, c}`.
     List(Vec<Expr>),
+    /// `= #{a, b FOR i = 0 TO 9}`. The last index varies fastest.
+    Table {
+        values: Vec<Expr>,
+        indices: Vec<TableIndex>,
+    },
     /// `= LOAD "path" AS BINARY`, or `AS TEXT` and `AS CSV`, which are the same.
     File {
         path: String,
         binary: bool,
         span: Span,
     },
+}
+
+#[derive(Clone, Debug)]
+pub struct TableIndex {
+    pub name: Name,
+    pub from: Expr,
+    pub to: Expr,
+    pub step: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]

@@ -22,6 +22,9 @@ const OPERAND_STARTS: &str = "( [ # - + NOT RELATIVE BIT";
 /// Words that begin a value, but which DIM, DATA and CONST also use where a value could stand.
 const ALSO_IN_DECLARATIONS: &str = "BANK LOAD READ STRING";
 
+/// Words after which IF is not the function.
+const BEFORE_KEYWORD_IF: &str = "CONTINUE END EXIT PROC PROCEDURE";
+
 /// Classifies the tokens of one statement, which must not be empty.
 pub fn classify<'s>(dialect: &Dialect, input: &[Spanned<'s>]) -> Result<Vec<Spanned<'s>>, Mistake> {
     let mut classifier = Classifier {
@@ -264,7 +267,7 @@ impl<'a, 's> Classifier<'a, 's> {
         let in_phrase = matches!(self.current.context, Context::Phrase { .. });
         match word {
             "BIT" if !self.is_list(1) => false,
-            "IF" if matches!(self.previous_word(), "END" | "EXIT" | "PROC" | "PROCEDURE") => false,
+            "IF" if is_listed(BEFORE_KEYWORD_IF, self.previous_word()) => false,
             _ if self.previous_word() == "AS" && !in_phrase => false,
             _ if in_core && is_listed(ALSO_IN_DECLARATIONS, word) => {
                 let cursor = self.after_first_word(Role::Value);

@@ -129,7 +129,10 @@ fn statement(kind: &StatementKind) -> Node {
         Kind::Else => node("else"),
         Kind::EndIf => node("end-if"),
         Kind::Select(value) => node("select").with(value),
-        Kind::Case(value) => node("case").with(value),
+        Kind::Case(values) => node("case").each(values.iter().map(|value| match &value.last {
+            Some(last) => node("range").each([&value.first, last]).to_string(),
+            None => value.first.to_string(),
+        })),
         Kind::CaseElse => node("case-else"),
         Kind::EndSelect => node("end-select"),
         Kind::For {
@@ -151,6 +154,9 @@ fn statement(kind: &StatementKind) -> Node {
         Kind::Exit { levels, condition } => {
             node("exit").each(levels).named("if", condition.as_ref())
         }
+        Kind::Continue { levels, condition } => node("continue")
+            .each(levels)
+            .named("if", condition.as_ref()),
         Kind::Goto(target) => node("goto").with(target),
         Kind::Gosub(target) => node("gosub").with(target),
         Kind::On {
@@ -165,11 +171,11 @@ fn statement(kind: &StatementKind) -> Node {
         Kind::Procedure {
             name,
             parameters,
-            parallel,
+            kind,
         } => node("procedure")
             .with(name)
             .each(parameters)
-            .flag("parallel", *parallel),
+            .flag(&lower_case(kind), *kind != ProcedureKind::Plain),
         Kind::EndProc(result) => node("end-proc").each(result),
         Kind::ExitProc { result, condition } => node("exit-proc")
             .each(result)
@@ -208,6 +214,14 @@ fn initialiser(initialiser: &Initialiser) -> Node {
         Initialiser::Fill(value) => node("fill").with(value),
         Initialiser::Value(value) => node("value").with(value),
         Initialiser::List(values) => node("list").each(values),
+        Initialiser::Table { values, indices } => {
+            node("table").each(values).each(indices.iter().map(|index| {
+                node("for")
+                    .with(&index.name)
+                    .each([&index.from, &index.to])
+                    .each(&index.step)
+            }))
+        }
         Initialiser::File { path, binary, .. } => node("file")
             .with(format_args!("{path:?}"))
             .flag("binary", *binary),

@@ -226,7 +226,7 @@ impl Reader<'_> {
                 statements[at].kind = StatementKind::Procedure {
                     name: name.clone(),
                     parameters: Vec::new(),
-                    parallel: false,
+                    kind: super::ast::ProcedureKind::Plain,
                 };
             }
         }

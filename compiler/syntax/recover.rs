@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::ast::{Expr, ExprKind, LoopTest, Name, Program, Statement, StatementKind};
+use super::ast::{
+    CaseValue, Expr, ExprKind, LoopTest, Name, ProcedureKind, Program, Statement, StatementKind,
+};
 use super::token::{Spanned, Token, word_at};
 use crate::source::{Diagnostic, SourceMap, Span};
 
@@ -52,7 +54,10 @@ pub fn stand_in(tokens: &[Spanned], program: &mut Program) -> Option<Statement> 
     let kind = match (word_at(tokens, 0), word_at(tokens, 1)) {
         ("IF", _) if then.map_or(!jumps, |at| at + 1 == tokens.len()) => StatementKind::If(value()),
         ("SELECT", _) => StatementKind::Select(value()),
-        ("CASE", _) => StatementKind::Case(value()),
+        ("CASE", _) => StatementKind::Case(vec![CaseValue {
+            first: value(),
+            last: None,
+        }]),
         ("FOR", _) => StatementKind::For {
             index: Expr {
                 kind: ExprKind::Name(name.unwrap_or(Name {
@@ -74,10 +79,14 @@ pub fn stand_in(tokens: &[Spanned], program: &mut Program) -> Option<Statement> 
         ("REPEAT", _) => StatementKind::Repeat,
         ("UNTIL", _) => StatementKind::Until(value()),
         ("ENDIF", _) => StatementKind::EndIf,
-        (first @ ("PROCEDURE" | "PARALLEL"), _) => StatementKind::Procedure {
+        (first @ ("PROCEDURE" | "PARALLEL" | "RECURSIVE"), _) => StatementKind::Procedure {
             name: name?,
             parameters: Vec::new(),
-            parallel: first == "PARALLEL",
+            kind: match first {
+                "PARALLEL" => ProcedureKind::Parallel,
+                "RECURSIVE" => ProcedureKind::Recursive,
+                _ => ProcedureKind::Plain,
+            },
         },
         ("END", "PROC" | "PROCEDURE") => StatementKind::EndProc(None),
         _ => return None,

@@ -25,6 +25,11 @@ pub const CORE_FORMS: &[(&str, &str, &str)] = &[
         "Declares arrays, whose indices run from 0 to one less than the size.",
     ),
     (
+        "DIM name([size, ...]) [AS type] = #{value, ... FOR index = first TO last [STEP step] ...}",
+        "DIM",
+        "Extension. Declares an array whose values are worked out, for each index, when the program is compiled.",
+    ),
+    (
         "[POSITIVE] [GLOBAL | SHARED] CONST name [IN (low, high)] = value, ...",
         "CONST POSITIVE",
         "Names values that are known when the program is compiled.",
@@ -70,6 +75,11 @@ pub const CORE_FORMS: &[(&str, &str, &str)] = &[
         "Runs the block of the first CASE that equals the value.",
     ),
     (
+        "CASE {value | first TO last}, ...",
+        "CASE",
+        "Extension. Matches any of several values or ranges.",
+    ),
+    (
         "FOR variable = first TO last [STEP step] ... NEXT [variable]",
         "FOR NEXT",
         "Counts from the first value to the last.",
@@ -100,6 +110,11 @@ pub const CORE_FORMS: &[(&str, &str, &str)] = &[
         "EXIT EXITIF",
         "Leaves loops if the condition holds.",
     ),
+    (
+        "CONTINUE [levels] [IF condition]",
+        "CONTINUE",
+        "Extension. Skips the rest of this pass of a loop, or of one further out.",
+    ),
     ("GOTO label", "GOTO", "Jumps to a label or line number."),
     (
         "GOSUB label",
@@ -122,6 +137,11 @@ pub const CORE_FORMS: &[(&str, &str, &str)] = &[
         "Defines a procedure. Its parameters go in square brackets.",
     ),
     (
+        "RECURSIVE PROCEDURE name[parameter, ...] ... END PROC",
+        "RECURSIVE",
+        "Extension. Defines a procedure of which each call has its own parameters and variables.",
+    ),
+    (
         "FUNCTION name[parameter, ...] = value",
         "FUNCTION",
         "Defines a procedure that is one expression.",
@@ -129,7 +149,7 @@ pub const CORE_FORMS: &[(&str, &str, &str)] = &[
     (
         "[CALL | PROC] name[value, ...]",
         "CALL PROC",
-        "Calls a procedure. Its arguments go in square brackets.",
+        "Calls a procedure. Its arguments go in square brackets. A call above the definition is an extension.",
     ),
     (
         "{EXIT | POP} {PROC | PROCEDURE}",

@@ -19,6 +19,8 @@ pub struct Builder {
     pub span: Span,
     /// Each store of a TILEMAP so far, by which the library tells the maps that a variable may hold.
     pub map_stores: Vec<(Place, Expr)>,
+    /// A read of each variable and kept string that has been made for one statement's own use.
+    pub scratch: Vec<Expr>,
     prologue: Vec<Stmt>,
     code: Vec<Stmt>,
     subroutines: Vec<Stmt>,
@@ -86,9 +88,11 @@ pub trait Emit: Sized {
         self.guarded(name, ty, Guard::Lasting)
     }
 
-    /// A new variable for one statement or one call, which a handler that runs the same code saves.
+    /// A new variable for one statement, which a handler or a recursive call that runs the same code saves.
     fn local(&mut self, name: impl Into<String>, ty: Type) -> Place {
-        self.guarded(name, ty, Guard::Working)
+        let place = self.guarded(name, ty, Guard::Working);
+        self.builder_mut().scratch.push(place.read());
+        place
     }
 
     fn guarded(&mut self, name: impl Into<String>, ty: Type, guard: Guard) -> Place {
@@ -269,6 +273,9 @@ pub trait Emit: Sized {
         let (id, ty, description) = (self.new_kept(), value.ty, value.description());
         self.emit(StmtKind::Keep(id, value));
         let kept = Expr::new(ExprKind::Kept(id), ty);
+        if ty == Type::String {
+            self.builder_mut().scratch.push(kept.clone());
+        }
         match description {
             Some(description) => kept.described_by(description),
             None => kept,

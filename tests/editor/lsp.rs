@@ -313,3 +313,15 @@ fn neovim_shows_diagnostics_and_hover() {
         "{output:?}"
     );
 }
+
+#[test]
+fn hover_marks_extensions_and_finds_a_procedure_below() {
+    let mut editor = Editor::start();
+    let text = "CLS CONSOLE\nDO: CONTINUE: LOOP\nHOME\nlate[]\nPROCEDURE late: END PROC";
+    editor.change("game.bas", text);
+    for (line, character, is_marked) in [(0, 5, true), (1, 5, true), (2, 1, false)] {
+        let said = editor.ask("hover", line, character).to_string();
+        assert_eq!(said.contains("Extension."), is_marked, "{said}");
+    }
+    assert_eq!(editor.ask("definition", 3, 1)["range"], range(4, 10, 14));
+}

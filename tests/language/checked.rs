@@ -70,6 +70,14 @@ fn each_fault_stops_the_program_at_its_line() {
             "PROC p\nCALL p\nEND PROC\nCALL p",
             "Error in line 2:|too many nested calls",
         ),
+        (
+            "RECURSIVE PROCEDURE p[n]\np[n + 1]\nPRINT n\nEND PROC\np[0]",
+            "Error in line 2:|too many nested calls",
+        ),
+        (
+            "RECURSIVE PROCEDURE p[n]\nIF n = 0 THEN RETURN 0\nEND PROC[p[n - 1] + n]\nPRINT p[45]",
+            "1035",
+        ),
     ];
     for (source, expected) in cases {
         assert_eq!(

@@ -15,7 +15,7 @@ macro_rules! snapshots {
     )*};
 }
 
-snapshots! { blocks declarations jumps_and_data procedures traps values }
+snapshots! { blocks declarations extensions jumps_and_data procedures traps values }
 
 #[test]
 fn correct_programs_get_no_warnings() {

@@ -3,6 +3,7 @@
 mod checked;
 mod diagnostics;
 mod documents;
+mod extensions;
 mod limits;
 mod random_numbers;
 

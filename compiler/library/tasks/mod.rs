@@ -231,10 +231,7 @@ pub const FORMS: &[Form] = &[
     Form::statement(
         "END GAMELOOP",
         "Gives every task a turn, waits for the next frame and repeats the loop.",
-        |cx, _| {
-            end_of_frame(cx);
-            cx.end_loop(LoopKind::Game, None)
-        },
+        |cx, _| cx.end_loop(LoopKind::Game, None),
     ),
 ];
 

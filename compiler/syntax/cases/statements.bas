@@ -17,3 +17,7 @@ POSITIVE CONST a = 1, b = 2: CONST STRING c = "c", d IN [1, 9) = 5
 GLOBAL a, "b*": SHARED c AS WORD
 BEGIN TYPE point: x AS POSITION: END TYPE
 DATA AS BYTE -1, "a", ["b" + c], [d], LOAD "e.csv" AS TEXT
+CASE 1, 3 TO n + 1
+IF a THEN CONTINUE 2 IF b
+RECURSIVE PROCEDURE walk[n]
+DIM t() = #{x, y FOR y = 0 TO 3 FOR x = 9 TO 0 STEP -1}

@@ -1,4 +1,4 @@
-early[]
+early[1]
 PROCEDURE early
 END PROC
 PROCEDURE twice[n, n]
