@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
 use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::c64::{self, Image, LinkError};
 use crate::opt::{self, Optimisation, PassManager};
@@ -220,7 +222,18 @@ impl<'p> Pipeline<'p> {
             checked: self.options.checked,
             ugbc_pace: self.options.ugbc_pace,
         };
-        let mut analysis = sema::check::<library::State>(&tree, &self.sources, self.files, options);
+        let read = |draws: &FxHashMap<_, _>| {
+            let library = || library::State::with_text_draws(draws.clone());
+            sema::check(&tree, &self.sources, self.files, options, library)
+        };
+        let mut analysis = read(&FxHashMap::default());
+        // Only the whole program shows which screen a picture is for, and that decides what it becomes.
+        if !analysis.diagnostics.iter().any(Diagnostic::is_error) {
+            let draws = expand::text_draws(&analysis.program);
+            if !draws.is_empty() {
+                analysis = read(&draws);
+            }
+        }
         tree.drop_echoes(&mut analysis.diagnostics, &self.sources);
         self.diagnostics.append(&mut analysis.diagnostics);
         if self.options.portable {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::glyphs::{Glyph, cells};
 use super::palette::{self, BLACK, Colour};
-use super::picture::Picture;
+use super::picture::{Native, Picture};
 
 /// In colour RAM, the bit that makes a cell multicolour. It leaves the cell the colours below it.
 pub const MULTICOLOUR: u8 = 8;
@@ -63,6 +63,12 @@ impl Scheme {
         wanted: Self,
         is_map: bool,
     ) -> Self {
+        let mut pictures = pictures.peekable();
+        if let Some(Native::Characters(scheme, _)) = pictures.peek().and_then(|it| it.0.native())
+            && scheme.is_multicolour == wanted.is_multicolour
+        {
+            return *scheme;
+        }
         let census = census(pictures);
         let total = |colour: Colour| -> usize {
             let counts = census.values();
@@ -145,6 +151,11 @@ impl Scheme {
 
     /// The cells of a picture, row by row.
     pub fn convert(&self, picture: &Picture) -> Vec<Character> {
+        if let Some(Native::Characters(scheme, characters)) = picture.native()
+            && scheme == self
+        {
+            return characters.clone();
+        }
         let convert = |cell: Picture| {
             let hires = self.hires(&cell);
             let wide = self.is_multicolour.then(|| self.multicolour(&cell));

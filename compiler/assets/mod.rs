@@ -4,16 +4,20 @@
 
 pub mod bitmap;
 pub mod characters;
+pub mod charpad;
 pub mod disk;
 pub mod effect;
 pub mod embedded;
 pub mod glyphs;
+mod koala;
 pub mod midi;
 mod packing;
 pub mod palette;
 pub mod patch;
 pub mod picture;
+mod reader;
 pub mod sid;
 pub mod sprite;
+pub mod spritepad;
 pub mod table;
 pub mod tiled;

@@ -1,6 +1,8 @@
 //! Decoding picture files into C64 colours, and cutting and turning the result.
 
 use std::io::Cursor;
+use std::path::Path;
+use std::rc::Rc;
 
 use image::codecs::gif::GifDecoder;
 use image::codecs::tga::TgaDecoder;
@@ -10,7 +12,10 @@ use image::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::characters::{Character, Scheme};
+use super::koala;
 use super::palette::{self, Colour};
+use super::spritepad::{self, SavedSprite};
 
 /// The longest side of a picture file, in pixels.
 const MAX_SIDE: u32 = 8192;
@@ -27,6 +32,15 @@ pub struct Picture {
     width: usize,
     height: usize,
     pixels: Vec<Pixel>,
+    native: Option<Rc<Native>>,
+}
+
+/// What a C64 editor's file says beyond the pixels, so that nothing need be guessed from them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Native {
+    Sprite(SavedSprite),
+    Characters(Scheme, Vec<Character>),
+    MulticolourBitmap { background: Colour },
 }
 
 /// Where the frames of an atlas lie in its picture. Each pair is across, then down.
@@ -46,6 +60,35 @@ impl Picture {
             width,
             height,
             pixels,
+            native: None,
+        }
+    }
+
+    pub fn with_native(self, native: Native) -> Self {
+        let native = Some(Rc::new(native));
+        Self { native, ..self }
+    }
+
+    pub fn native(&self) -> Option<&Native> {
+        self.native.as_deref()
+    }
+
+    pub fn saved_sprite(&self) -> Option<&SavedSprite> {
+        match self.native()? {
+            Native::Sprite(sprite) => Some(sprite),
+            _ => None,
+        }
+    }
+
+    /// The frames of a file of SpritePad or Koala, or `None` for any other.
+    pub fn decode_native(path: &Path, file: &[u8]) -> Option<Result<Vec<Self>, String>> {
+        if image::guess_format(file).is_ok_and(|format| format.reading_enabled()) {
+            None
+        } else if spritepad::is_likely(path, file) {
+            Some(spritepad::decode(file))
+        } else {
+            let is_koala = koala::is_likely(path, file) && format_of(file).is_err();
+            is_koala.then(|| Ok(vec![koala::decode(file)?]))
         }
     }
 
@@ -101,6 +144,7 @@ impl Picture {
             width: frame.width() as usize,
             height: frame.height() as usize,
             pixels: frame.pixels().map(|it| Some(known[&shown(it)?])).collect(),
+            native: None,
         };
         Ok(frames.iter().map(picture).collect())
     }
@@ -124,14 +168,26 @@ impl Picture {
     }
 
     pub fn crop(&self, left: usize, top: usize, width: usize, height: usize) -> Self {
-        Self::from_fn(width, height, |x, y| self.pixel(left + x, top + y))
+        let part = Self::from_fn(width, height, |x, y| self.pixel(left + x, top + y));
+        match self.native() {
+            Some(native @ Native::MulticolourBitmap { .. }) => part.with_native(native.clone()),
+            _ => part,
+        }
     }
 
     pub fn flipped(&self, across: bool, down: bool) -> Self {
         let turn = |at, size: usize, flip| if flip { size - 1 - at } else { at };
-        Self::from_fn(self.width, self.height, |x, y| {
+        let flipped = Self::from_fn(self.width, self.height, |x, y| {
             self.pixel(turn(x, self.width, across), turn(y, self.height, down))
-        })
+        });
+        match self.native() {
+            Some(Native::Sprite(sprite)) => {
+                flipped.with_native(Native::Sprite(sprite.flipped(across, down)))
+            }
+            Some(Native::Characters(..)) if across || down => flipped,
+            Some(native) => flipped.with_native(native.clone()),
+            None => flipped,
+        }
     }
 
     /// Moves the picture right and down; what leaves one edge comes in at the other.
@@ -141,6 +197,9 @@ impl Picture {
                 .rem_euclid(size.cast_signed())
                 .cast_unsigned()
         };
+        if (right, down) == (0, 0) {
+            return self.clone();
+        }
         Self::from_fn(self.width, self.height, |x, y| {
             self.pixel(from(x, right, self.width), from(y, down, self.height))
         })
@@ -148,6 +207,13 @@ impl Picture {
 
     /// Replaces every pixel that is `old`.
     pub fn recoloured(mut self, old: Pixel, new: Pixel) -> Self {
+        let has_bits = matches!(
+            self.native(),
+            Some(Native::Sprite(_) | Native::Characters(..))
+        );
+        if has_bits && self.pixels.contains(&old) {
+            self.native = None;
+        }
         for pixel in self.pixels.iter_mut().filter(|pixel| **pixel == old) {
             *pixel = new;
         }
@@ -167,6 +233,11 @@ impl Picture {
     }
 }
 
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions.iter().any(|it| own.eq_ignore_ascii_case(it))
+}
+
 fn format_of(file: &[u8]) -> Result<ImageFormat, String> {
     // A TGA file has no signature, and a plain one starts as an icon does.
     let is_tga = || {
@@ -175,7 +246,7 @@ fn format_of(file: &[u8]) -> Result<ImageFormat, String> {
     (image::guess_format(file).ok())
         .filter(ImageFormat::reading_enabled)
         .or_else(|| is_tga().then_some(ImageFormat::Tga))
-        .ok_or_else(|| "it is not a PNG, GIF, BMP, JPEG, TGA or PNM picture".into())
+        .ok_or_else(|| "it is not a PNG, GIF, BMP, JPEG, TGA, PNM or Koala picture".into())
 }
 
 fn limits() -> Limits {

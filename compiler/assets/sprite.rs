@@ -39,8 +39,28 @@ pub struct Shapes {
 }
 
 impl Style {
+    /// A sprite from SpritePad says for itself whether it is multicolour.
+    pub fn for_picture(mut self, picture: &Picture) -> Self {
+        if let Some(saved) = picture.saved_sprite() {
+            self.is_multicolour = saved.shared.is_some();
+        }
+        self
+    }
+
     /// `shared` holds the two colours of all multicolour sprites, and is filled by the first.
     pub fn convert(self, picture: &Picture, shared: &mut Vec<Colour>) -> Shapes {
+        if let Some(saved) = picture.saved_sprite() {
+            shared.extend(saved.shared.into_iter().flatten().skip(shared.len()));
+            // Any picture of one shape gives the record, in which only the pixels are then wrong.
+            let plain = Picture::from_fn(1, 1, |_, _| Some(saved.colour));
+            let style = Self {
+                ignored: Some(saved.colour ^ 1),
+                ..self.for_picture(picture)
+            };
+            let mut shapes = style.convert(&plain, &mut vec![saved.colour ^ 1; 2]);
+            shapes.bytes[..saved.bits.len()].copy_from_slice(&saved.bits);
+            return shapes;
+        }
         let picture = self.fitted(picture);
         let mut colours = palette::by_frequency(picture.pixels().iter().flatten().copied());
         if self.is_multicolour {

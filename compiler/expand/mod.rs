@@ -11,8 +11,10 @@ mod pace;
 mod resource_names;
 mod screen_modes;
 mod strings;
+mod text_draws;
 
 pub use loads::give_up_copies;
+pub use text_draws::text_draws;
 
 use crate::tree::Program;
 

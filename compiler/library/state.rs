@@ -56,6 +56,15 @@ pub struct State {
     resources: PrimaryMap<ResourceId, Resource>,
 }
 
+impl State {
+    /// For the second reading of a program that has a bitmap and also draws pictures as characters.
+    pub fn with_text_draws(draws: rustc_hash::FxHashMap<Span, bool>) -> Self {
+        let mut state = Self::default();
+        state.text_pictures.draws = draws;
+        state
+    }
+}
+
 /// What the compiler knows of the thing that a handle stands for.
 #[derive(Clone)]
 pub enum Resource {

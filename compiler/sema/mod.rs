@@ -87,11 +87,13 @@ pub fn check<L: Library>(
     sources: &SourceMap,
     files: &dyn Files,
     options: Options,
+    library: impl Fn() -> L,
 ) -> Analysis {
     let mut forward = forward::Forward::default();
     loop {
         let mut cx = Checker::<L>::new(sources, files, options);
         cx.forward = forward;
+        cx.library = library();
         cx.program_mut().keeps_ugbc_pace = options.ugbc_pace;
         let statements = cx.for_this_target(&syntax.statements);
         cx.collect_labels(&statements);

@@ -81,3 +81,50 @@ fn letters_and_digits_are_the_last_codes_to_go() {
             .any(|code| matches!(code, 1..=26 | 32 | 48..=57 | 65..=90))
     );
 }
+
+#[test]
+fn a_map_follows_a_bitmap_title() {
+    let source =
+        "BITMAP ENABLE (16): title := LOAD IMAGE(\"title.png\"): m := LOAD TILEMAP(\"m.tmx\")
+        PUT IMAGE title AT 0, 0
+        TILEMAP ENABLE (32): CLS: GOSUB level: HALT
+        BITMAP ENABLE
+        level: PUT TILEMAP m: RETURN";
+    let files = map_files(multicolour).with("title.png", png(160, 200, |x, _| x as u8 % 4));
+    let program = compile_with(source, files);
+    assert_eq!(program.warnings, "");
+    assert_shows(&program, (64, 16), |x, y| multicolour(reversed(x), y));
+}
+
+#[test]
+fn one_statement_draws_on_whichever_screen_shows() {
+    let pixel = |x, y| u8::from((x + y) % 3 == 0);
+    for modes in ["BITMAP TILEMAP", "TILEMAP BITMAP"] {
+        let steps = modes
+            .split(' ')
+            .map(|mode| format!("{mode} ENABLE: CLS: show[]\n"));
+        let source = format!(
+            "PROCEDURE show\na := LOAD IMAGE(\"a.png\"): PUT IMAGE a AT 0, 0\nEND PROC\n{}",
+            String::from_iter(steps)
+        );
+        let program = compile_with(&source, file("a.png", png(16, 8, pixel)));
+        assert_shows(&program, (16, 8), pixel);
+    }
+}
+
+#[test]
+fn a_program_that_draws_only_on_the_bitmap_has_no_characters() {
+    let source = "a := LOAD IMAGE(\"tiles.png\")
+        DO
+          TILEMAP ENABLE: CLS: PRINT \"menu\": GOSUB pause
+          BITMAP ENABLE: GOSUB pause: GOSUB show
+        LOOP
+        TILEMAP ENABLE
+        pause: WAIT KEY: RETURN
+        show: PUT IMAGE a AT 0, 0: RETURN";
+    let assembly = compile_with(source, map_files(multicolour))
+        .image
+        .assembly();
+    assert!(assembly.contains("put_image"));
+    assert!(!assembly.contains("put_text_picture") && !assembly.contains("font_load"));
+}

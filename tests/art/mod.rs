@@ -1,6 +1,7 @@
 //! Art as artists save it. Each test makes its files, and compares the screen with what they hold.
 
 mod characters;
+mod editors;
 mod maps;
 
 use std::io::Cursor;

@@ -6,7 +6,6 @@ mod objects;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::Display;
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +14,7 @@ use objects::Set;
 pub use objects::{Object, Properties, Property};
 
 use super::picture::Picture;
+use super::reader::damaged;
 use crate::source::{Files, read_beside};
 
 /// The number of a cell without a tile, and so one more than the highest number of a tile.
@@ -34,6 +34,8 @@ pub struct Tile {
     pub class: String,
     pub probability: f32,
     pub properties: Properties,
+    /// What CharPad has in place of a kind with a name.
+    pub material: Option<u8>,
 }
 
 pub struct Map {
@@ -48,6 +50,18 @@ pub struct Map {
     pub has_turned_tiles: bool,
     /// A fault in them matters only to a program that asks for them.
     pub objects: Result<Vec<Object>, String>,
+}
+
+pub(super) fn check_size(width: usize, height: usize, layers: usize) -> Result<(), String> {
+    if width > MAX_WIDTH || height > MAX_HEIGHT {
+        return Err(format!(
+            "a map may be up to {MAX_WIDTH} tiles wide and {MAX_HEIGHT} high"
+        ));
+    }
+    if width * height * layers > MAX_CELLS {
+        return Err(format!("its layers have more than {MAX_CELLS} cells"));
+    }
+    Ok(())
 }
 
 pub fn tileset(files: &dyn Files, path: &Path) -> Result<Vec<Tile>, String> {
@@ -73,11 +87,10 @@ pub fn map(files: &dyn Files, path: &Path) -> Result<Map, String> {
             "its orientation is {other}, and only orthogonal maps can be drawn"
         ));
     }
-    if root.get("infinite") == Some("1") || map.width > MAX_WIDTH || map.height > MAX_HEIGHT {
-        return Err(format!(
-            "a map may be up to {MAX_WIDTH} tiles wide and {MAX_HEIGHT} high"
-        ));
+    if root.get("infinite") == Some("1") {
+        return Err("it is an infinite map".into());
     }
+    check_size(map.width, map.height, root.all("layer").count())?;
     if root.all("tileset").count() > MAX_TILESETS {
         return Err(format!("a map may have up to {MAX_TILESETS} tilesets"));
     }
@@ -123,9 +136,6 @@ impl Map {
         budget: &mut Budget,
     ) -> Result<(), String> {
         let start = self.cells.len();
-        if start + self.width * self.height > MAX_CELLS {
-            return Err(format!("its layers have more than {MAX_CELLS} cells"));
-        }
         self.cells.resize(start + self.width * self.height, EMPTY);
         let Some(data) = layer.all("data").last() else {
             return Ok(());
@@ -245,6 +255,7 @@ impl<'a> Reader<'a> {
             // As with ugbc, for a tile that the file does not mention.
             probability: 0.0,
             properties: Properties::new(),
+            material: None,
         };
         let mut tiles: Vec<_> = (0..count).map(tile).collect();
         for described in set.all("tile") {
@@ -265,8 +276,4 @@ fn beside(file: &Path, source: &str) -> PathBuf {
 fn tile_size(element: &Element) -> Result<(usize, usize), String> {
     let side = |name| (element.required::<NonZeroU8>(name)).map(|side| usize::from(side.get()));
     Ok((side("tilewidth")?, side("tileheight")?))
-}
-
-fn damaged(why: impl Display) -> String {
-    format!("it is damaged ({why})")
 }

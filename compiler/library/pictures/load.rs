@@ -3,8 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::sheet::{Converted, Format, Sheet};
+use crate::assets::bitmap::BitmapMode;
 use crate::assets::palette::{BLACK, Colour};
-use crate::assets::picture::{Grid, Picture};
+use crate::assets::picture::{Grid, Native, Picture};
+use crate::assets::spritepad;
 use crate::library::prelude::*;
 use crate::library::screen::ScreenMode;
 
@@ -33,7 +35,7 @@ pub const FORMS: &[Form] = &[
             "= {LOAD IMAGE | IMAGE LOAD}(path [AS alias] [, mode])",
             picture_flags!()
         ),
-        "Converts a PNG, GIF, BMP or JPEG file for the current screen mode, when the program is compiled.",
+        "Converts a PNG, GIF, BMP or JPEG file for the current screen mode, when the program is compiled; Koala and SpritePad files are an extension.",
         |cx, args| load(cx, args, Type::Image),
     ),
     Form::function(
@@ -46,6 +48,24 @@ pub const FORMS: &[Form] = &[
         "Cuts a picture into frames, left to right and then down, or takes those of an animated GIF.",
         |cx, args| load(cx, args, Type::Images),
     ),
+    Form::function(
+        concat!(
+            "= {LOAD IMAGES | IMAGES LOAD | LOAD ATLAS | ATLAS LOAD}(path [AS alias])",
+            picture_flags!()
+        ),
+        "Takes the sprites of a SpritePad file as frames of 24x21.",
+        |cx, args| {
+            let atlas = load(cx, args, Type::Images)?;
+            let file = cx.asset(args, "path")?;
+            match spritepad::is_likely(&file.path, &file.bytes) {
+                true => Ok(atlas),
+                false => {
+                    Err(file.unusable("it is not a file of SpritePad, so it needs a FRAME SIZE"))
+                }
+            }
+        },
+    )
+    .extension(),
     Form::function(
         concat!(
             "= {LOAD SEQUENCE | SEQUENCE LOAD | LOAD STRIP | STRIP LOAD}(path [AS alias] [, mode])",
@@ -139,20 +159,31 @@ fn put_on_disk(cx: &mut Context, args: &Arguments, ty: Type) -> Result<()> {
 pub fn convert_file(cx: &mut Context, args: &Arguments, ty: Type) -> Result<Converted> {
     let file = cx.asset(args, "path")?;
     let unusable = |why: String| error(file.span, format!("{} cannot be used: {why}", file.name));
-    let mut pictures = match ty {
-        Type::Image => Picture::decode(&file.bytes).map(|picture| vec![picture]),
-        _ => Picture::decode_animation(&file.bytes),
+    let native = Picture::decode_native(&file.path, &file.bytes);
+    if native.is_some() {
+        cx.note_extension(file.span, "a file of SpritePad or Koala");
+    }
+    let mut pictures = match (native, ty) {
+        (Some(pictures), _) => pictures,
+        (None, Type::Image) => Picture::decode(&file.bytes).map(|picture| vec![picture]),
+        (None, _) => Picture::decode_animation(&file.bytes),
     }
     .map_err(unusable)?;
+    if ty == Type::Image {
+        pictures.truncate(1);
+    }
+    let format = format(cx, args, &pictures[0])?;
     for picture in &mut pictures {
         *picture = adjust(cx, args, picture)?;
     }
     let rows = match (&pictures[..], grid(cx, args)?) {
-        ([picture], Some(grid)) => cut(args, picture, grid).map_err(unusable)?,
+        ([picture], Some(grid)) if picture.saved_sprite().is_none() => {
+            cut(args, picture, grid).map_err(unusable)?
+        }
         _ => vec![pictures],
     };
     let row_length = rows.first().map_or(1, Vec::len);
-    let mut sheet = Sheet::new(&file.name, rows.concat(), format(cx, args)?);
+    let mut sheet = Sheet::new(&file.name, rows.concat(), format);
     sheet.strips = match ty {
         Type::Sequence => rows_as_strips(rows.len(), row_length),
         _ => listed_strips(cx, args, sheet.frames.len())?,
@@ -185,14 +216,17 @@ pub fn adjust(cx: &mut Context, args: &Arguments, picture: &Picture) -> Result<P
     })
 }
 
-pub fn format(cx: &mut Context, args: &Arguments) -> Result<Format> {
-    let current = Format::current(cx);
+pub fn format(cx: &mut Context, args: &Arguments, picture: &Picture) -> Result<Format> {
+    let mut current = Format::current(cx);
+    if let Some(&Native::MulticolourBitmap { background }) = picture.native() {
+        (current.mode, current.background) = (BitmapMode::Multicolour, background);
+    }
     let named = cx
         .optional_constant(args, "mode", 0..=4)?
         .and_then(ScreenMode::numbered);
     Ok(Format {
         mode: named.and_then(ScreenMode::bitmap).unwrap_or(current.mode),
-        background: colour(cx, args, "background")?.unwrap_or(BLACK),
+        background: colour(cx, args, "background")?.unwrap_or(current.background),
         solid: colour(cx, args, "opaque")?,
         packed: args.has("COMPRESSED"),
     })

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::assets::bitmap::{BitmapMode, Clash, Frame, HEADER_SIZE, MAX_CELLS};
 use crate::assets::palette::{BLACK, Colour};
-use crate::assets::picture::Picture;
+use crate::assets::picture::{Native, Picture};
 use crate::library::prelude::*;
 use crate::library::screen::{self, colour_name};
 use crate::library::storage;
@@ -140,6 +140,14 @@ impl Sheet {
                 .frames
                 .iter()
                 .all(|frame| !frame.pixels().contains(&None))
+    }
+
+    /// Whether its file was drawn for the multicolour bitmap and nothing else.
+    pub fn needs_multicolour_bitmap(&self) -> bool {
+        matches!(
+            self.frames[0].native(),
+            Some(Native::MulticolourBitmap { .. })
+        )
     }
 
     pub fn strip_length(&self) -> usize {

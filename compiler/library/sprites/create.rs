@@ -198,8 +198,8 @@ fn create(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Expr> {
             take_parts(cx, routine::MSPRITE_DUPLICATE, original.handle.clone()).to(Type::Msprite);
         return Ok(cx.describe(copy, Resource::Sprite(original.usual_style())));
     }
-    let style = written_style(cx, args, kind)?;
     let sheet = sheet_in(cx, written)?;
+    let style = written_style(cx, args, kind)?.for_picture(&sheet.frames[0]);
     let Shapes { bytes, count, .. } = convert(cx, &sheet.name, &sheet.frames[0], style)?;
     let handle = match args.get("previous") {
         Some(previous) => Sprite::read(cx, previous)?.handle,
@@ -283,6 +283,13 @@ pub fn convert(cx: &mut Context, name: &str, picture: &Picture, style: Style) ->
                 Expr::byte(colour),
             )
         });
+    }
+    let own = picture.saved_sprite().and_then(|saved| saved.shared);
+    if own.is_some_and(|own| cx.state().sprites.shared_colours != own) {
+        let message = format!(
+            "{name} has other shared colours than an earlier sprite; set them with COLOR SPRITE when it shows"
+        );
+        cx.warn(cx.span(), message);
     }
     let most = if style.kind == Kind::Multiplexed {
         MULTIPLEXED_PARTS

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::assets::characters::Character;
 use crate::assets::glyphs::{Glyph, glyphs_of};
 use crate::assets::picture::Picture;
 use crate::library::pictures;
 use crate::library::prelude::*;
+use crate::sema::Failure;
 use crate::tree::ObjectId;
 
 pub const SPACE: u8 = 32;
@@ -145,7 +147,9 @@ impl Font {
     }
 
     /// Whether the usual set could take all these, one by one.
-    pub fn has_room(cx: &mut Context, mut glyphs: BTreeSet<Glyph>) -> bool {
+    pub fn has_room<'a>(cx: &mut Context, cells: impl Iterator<Item = &'a Character>) -> bool {
+        let drawn = cells.filter(|cell| !cell.is_blank());
+        let mut glyphs = BTreeSet::from_iter(drawn.map(|cell| cell.glyph));
         let fonts = &cx.state().fonts.0;
         for glyph in fonts.iter().take(1).flat_map(|font| font.glyphs.values()) {
             glyphs.remove(glyph);
@@ -181,15 +185,17 @@ impl Font {
         let mut choices = choices.filter(|&first| run(first).all(is_free));
         let harmless = (choices.clone()).find(|&first| !run(first).any(is_alphanumeric));
         let first = harmless.or_else(|| choices.next());
-        let first = first.ok_or_else(|| {
-            error(
-                cx.span(),
-                "this needs more than the 256 characters that the text screen can show",
-            )
-        })?;
+        let first = first.ok_or_else(|| is_full(cx))?;
         self.define(cx, first as u8, glyphs);
         Ok(first as u8)
     }
+}
+
+pub fn is_full(cx: &Context) -> Failure {
+    error(
+        cx.span(),
+        "this needs more than the 256 characters that the text screen can show",
+    )
 }
 
 /// The file in the slot `path`, flipped as its flags say.

@@ -1,12 +1,11 @@
 //! The tiles of a map as characters, for a scroller to copy.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::font::Font;
 use super::maps::Map;
 use super::text_colours::{TextScreen, codes_and_colours, warn_of_inexact};
-use crate::assets::picture::Picture;
+use crate::assets::picture::{Native, Picture};
 use crate::assets::tiled::EMPTY;
 use crate::library::prelude::*;
 
@@ -42,6 +41,10 @@ impl Map {
         let tiles = self.tileset.tiles.iter().take(EMPTY.into());
         let pictures: Vec<&Picture> = tiles.map(|tile| &tile.picture).collect();
         let (width, height) = (pictures[0].width(), pictures[0].height());
+        if let Some(Native::MulticolourBitmap { .. }) = pictures[0].native() {
+            let message = format!("the {name} are for a bitmap, and not characters");
+            return Err(error(cx.span(), message));
+        }
         if width % 8 != 0 || height % 8 != 0 {
             let message =
                 format!("the {name} are {width}x{height}, which is not whole characters of 8x8");
@@ -51,8 +54,7 @@ impl Map {
         let weighed = (pictures.iter().enumerate()).map(|(number, it)| (*it, is_used(number)));
         let scheme = screen.choose(cx, weighed, true);
         let mut tiles: Vec<_> = pictures.iter().map(|it| scheme.convert(it)).collect();
-        let drawn = tiles.iter().flatten().filter(|cell| !cell.is_blank());
-        if !Font::has_room(cx, BTreeSet::from_iter(drawn.map(|cell| cell.glyph))) {
+        if !Font::has_room(cx, tiles.iter().flatten()) {
             let blank = scheme.convert(&Picture::from_fn(width, height, |_, _| None));
             for number in (0..tiles.len()).filter(|&number| !is_used(number)) {
                 tiles[number] = blank.clone();

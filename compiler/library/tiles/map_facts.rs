@@ -22,10 +22,13 @@ pub const FORMS: &[Form] = &[
     ).extension(),
     Form::function(
         "= TILE KIND(map, tile)",
-        "The KIND of a tile's class, or 0 if it has none.",
+        "The KIND of a tile's class, or 0 if it has none; for CharPad, the highest material among its characters.",
         |cx, args| {
             ask(cx, args, "tile", Type::Byte, None, |cx, map| {
-                per_tile(map, |tile| kind(cx, &tile.class))
+                per_tile(map, |tile| match tile.material {
+ Some(material) => Ok(material.into()),
+ None => kind(cx, &tile.class),
+})
             })
         },
     ).extension(),
@@ -170,7 +173,8 @@ fn named_kind(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let check = move |cx: &mut Context| {
         let maps = cx.state().maps.all.clone();
         let names = maps.iter().flat_map(|map| {
-            let tiles = map.tileset.tiles.iter().map(|tile| &tile.class);
+            let tiles = map.tileset.tiles.iter().filter(|it| it.material.is_none());
+            let tiles = tiles.map(|tile| &tile.class);
             let objects = map.objects.iter().flatten().map(|object| &object.class);
             let owners = of_tiles(map).into_iter().chain(of_objects(map));
             let texts = owners.flatten().filter_map(|(_, value)| match value {

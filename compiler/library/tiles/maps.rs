@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use super::map_characters::MapCharacters;
 use super::text_colours::TextScreen;
-use super::text_pictures::TextSheet;
+use super::text_pictures::on_screens;
+use crate::assets::charpad;
 use crate::assets::picture::Picture;
 use crate::assets::tiled::{self, EMPTY, Tile};
 use crate::library::pictures::{self, Format, Image, Sheet, Style, picture_flags};
 use crate::library::prelude::*;
-use crate::library::{screen, storage, strings};
+use crate::library::{storage, strings};
+use crate::sema::Asset;
 use crate::tree::ObjectId;
 
 const SCREEN_COLUMNS: usize = 40;
@@ -23,7 +25,7 @@ pub const FORMS: &[Form] = &[
             "= {LOAD TILESET | TILESET LOAD}(path [AS _alias] [, mode])",
             picture_flags!()
         ),
-        "Reads a Tiled .tsx file as an atlas, whose frames are named by the classes of its tiles.",
+        "Reads a Tiled .tsx file as an atlas, whose frames are named by the classes of its tiles; a CharPad .ctm file is an extension.",
         |cx, args| read_tileset(cx, args)?.store(cx),
     ),
     Form::function(
@@ -31,7 +33,7 @@ pub const FORMS: &[Form] = &[
             "= {LOAD TILEMAP | TILEMAP LOAD}(path [AS _alias] [, mode])",
             picture_flags!()
         ),
-        "Reads a Tiled .tmx file, with its tilesets.",
+        "Reads a Tiled .tmx file, with its tilesets; a CharPad .ctm file is an extension.",
         |cx, args| load_map(cx, args, false),
     ),
     Form::statement(
@@ -155,8 +157,8 @@ impl Tileset {
         }
         Ok(Rc::new(Self {
             name,
+            format: pictures::format(cx, args, &tiles[0].picture)?,
             tiles,
-            format: pictures::format(cx, args)?,
         }))
     }
 
@@ -183,9 +185,36 @@ impl Tileset {
     }
 }
 
+fn is_charpad(cx: &mut Context, file: &Asset) -> bool {
+    let is_charpad = charpad::is_likely(&file.path, &file.bytes);
+    if is_charpad {
+        cx.note_extension(file.span, "a file of CharPad");
+    }
+    is_charpad
+}
+
+fn read_map(cx: &mut Context, file: &Asset) -> std::result::Result<tiled::Map, String> {
+    if !is_charpad(cx, file) {
+        return tiled::map(cx.files(), &file.path);
+    }
+    let (map, moved) = charpad::map(&file.bytes)?;
+    if let Some((old, new)) = moved.first_key_value() {
+        let message = format!(
+            "a map's tiles are numbered up to 254, so those above in {} take unused numbers: {old} is now {new}",
+            file.name
+        );
+        cx.warn(file.span, message);
+    }
+    Ok(map)
+}
+
 fn read_tileset(cx: &mut Context, args: &Arguments) -> Result<Rc<Tileset>> {
     let file = cx.asset(args, "path")?;
-    let tiles = tiled::tileset(cx.files(), &file.path).map_err(|why| file.unusable(&why))?;
+    let tiles = match is_charpad(cx, &file) {
+        true => charpad::tileset(&file.bytes),
+        false => tiled::tileset(cx.files(), &file.path),
+    };
+    let tiles = tiles.map_err(|why| file.unusable(&why))?;
     Tileset::new(cx, args, file.name, tiles)
 }
 
@@ -223,7 +252,7 @@ pub struct Map {
 
 fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr> {
     let file = cx.asset(args, "path")?;
-    let map = tiled::map(cx.files(), &file.path).map_err(|why| file.unusable(&why))?;
+    let map = read_map(cx, &file).map_err(|why| file.unusable(&why))?;
     if map.width > 255 {
         cx.note_extension(file.span, "a map more than 255 tiles wide");
     }
@@ -371,61 +400,71 @@ fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
             address: tiles.bare().clone().to(Type::Word),
             sheet: cx.sheet_of(&tiles),
         };
-        let text = (image.sheet.as_ref())
-            .filter(|_| !screen::has_bitmap(cx))
-            .map(|sheet| TextSheet::prepare(cx, sheet, strip.is_some(), text_screen, true))
-            .transpose()?;
-        let picture = &map.tileset.tiles[0].picture;
-        let (width, height) = (picture.width(), picture.height());
-        let columns = (SCREEN_COLUMNS * map.tileset.format.mode.cell_width())
-            .div_ceil(width)
-            .min(255) as i64;
-        let rows = SCREEN_HEIGHT.div_ceil(height) as i64;
-        let (columns, rows) = match padding {
-            Some(_) => (columns, rows),
-            None => (columns.min(map.width), rows.min(map.height)),
-        };
-        let draw_layer = |cx: &mut Context, layer: Expr, padding: Option<Expr>, style| {
-            cx.count_up(Expr::byte(rows), |cx, row| {
-                cx.count_up(Expr::byte(columns), |cx, column| {
-                    let (x, y) = (
-                        cx.keep(left.clone() + column.clone()),
-                        cx.keep(top.clone() + row.clone()),
-                    );
-                    let mut tile = map.tile(x.clone(), y.clone(), layer);
-                    if let Some(padding) = padding {
-                        tile =
-                            Expr::choose(x.below(map.width) & y.below(map.height), tile, padding);
-                    }
-                    let tile = cx.keep(tile);
-                    let at = [(column, width), (row, height)]
-                        .map(|(cell, size)| cell.to(Type::Integer) * size as i64);
-                    cx.when(tile.clone().differs(i64::from(EMPTY)), |cx| {
-                        if let Some(text) = &text {
-                            return text.draw(cx, strip.clone(), tile, at, style);
-                        }
-                        let (address, [x, y]) = (image.frame(cx, strip.clone(), tile), at);
-                        pictures::draw(cx, &image, address, x, y, style);
-                    });
-                });
-            });
-        };
-        draw_layer(
-            cx,
-            first_layer,
-            padding,
-            if is_transparent {
-                Style::Transparent
-            } else {
-                Style::Opaque
-            },
-        );
-        for run in others.chunk_by(|first, second| first + 1 == *second) {
-            cx.count_up(Expr::byte(run.len() as i64), |cx, nth| {
-                draw_layer(cx, nth + run[0] as i64, None, Style::Transparent)
-            });
+        let sheet = image.sheet.as_ref();
+        if let Some(sheet) = sheet.filter(|it| it.needs_multicolour_bitmap() && !is_transparent) {
+            cx.poke(
+                Expr::symbol(symbol::VIC_BACKGROUND),
+                Expr::byte(sheet.format.background),
+            );
         }
-        Ok(())
+        on_screens(
+            cx,
+            &image,
+            strip.is_some(),
+            text_screen,
+            true,
+            |cx, canvas| {
+                let picture = &map.tileset.tiles[0].picture;
+                let (width, height) = (picture.width(), picture.height());
+                let columns = (SCREEN_COLUMNS * canvas.cell_width())
+                    .div_ceil(width)
+                    .min(255) as i64;
+                let rows = SCREEN_HEIGHT.div_ceil(height) as i64;
+                let (columns, rows) = match padding {
+                    Some(_) => (columns, rows),
+                    None => (columns.min(map.width), rows.min(map.height)),
+                };
+                let draw_layer = |cx: &mut Context, layer: Expr, padding: Option<Expr>, style| {
+                    cx.count_up(Expr::byte(rows), |cx, row| {
+                        cx.count_up(Expr::byte(columns), |cx, column| {
+                            let (x, y) = (
+                                cx.keep(left.clone() + column.clone()),
+                                cx.keep(top.clone() + row.clone()),
+                            );
+                            let mut tile = map.tile(x.clone(), y.clone(), layer);
+                            if let Some(padding) = padding {
+                                tile = Expr::choose(
+                                    x.below(map.width) & y.below(map.height),
+                                    tile,
+                                    padding,
+                                );
+                            }
+                            let tile = cx.keep(tile);
+                            let at = [(column, width), (row, height)]
+                                .map(|(cell, size)| cell.to(Type::Integer) * size as i64);
+                            cx.when(tile.clone().differs(i64::from(EMPTY)), |cx| {
+                                canvas.draw(cx, strip.clone(), tile, at, style)
+                            });
+                        });
+                    });
+                };
+                draw_layer(
+                    cx,
+                    first_layer.clone(),
+                    padding.clone(),
+                    if is_transparent {
+                        Style::Transparent
+                    } else {
+                        Style::Opaque
+                    },
+                );
+                for run in others.chunk_by(|first, second| first + 1 == *second) {
+                    cx.count_up(Expr::byte(run.len() as i64), |cx, nth| {
+                        draw_layer(cx, nth + run[0] as i64, None, Style::Transparent)
+                    });
+                }
+            },
+        )
     });
     Ok(())
 }

@@ -148,7 +148,9 @@ pub fn warn_of_inexact<'a>(
         true => format!(
             "a multicolour character shows one of the colours 0 to 7 and, if its pixels are two wide, {backgrounds}"
         ),
-        false => format!("a character shows one colour on {backgrounds}"),
+        false => {
+            format!("without TILEMAP ENABLE (32), a character shows one colour on {backgrounds}")
+        }
     };
     let columns = picture.width().div_ceil(8);
     let (x, y) = (at % columns * 8, at / columns * 8);
