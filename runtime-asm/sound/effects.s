@@ -106,6 +106,12 @@ EFFECT_STEP_SIZE = 10
     lda effect_is_new,x
     beq @step
     jsr effect_borrow
+    beq @begin
+    lda #2                          ; from a slow rate, the envelope is stuck for up to 33 ms
+    sta effect_time,x
+    rts
+@begin:
+    jsr effect_begin
 @step:
     lda (effect_cursor),y
     bne @more
@@ -151,13 +157,30 @@ EFFECT_STEP_SIZE = 10
     rts
 
 ;;; routine effect_borrow
-; Takes the voice at offset X from whatever has it, and leaves Y past the effect's header.
+; Takes the voice at offset X from whatever has it, and shuts its gate at the fastest release.
+; Sets the zero flag if its envelope is known to have been at that rate already.
+;;; if linked(sid_shadow)
+    lda sid_owned,x
+    and music_is_sid
+    ora effect_envelope+1,x
+;;; else
+    lda effect_envelope+1,x
+;;; endif
+    and #15
+    ora effect_envelope,x
+;;; if linked(voice_envelopes)
+    ora voice_level,x
+;;; endif
+    pha
     lda #$F0
-    sta SID_SUSTAIN_RELEASE,x       ; the fastest release, for the moment that the gate is shut
+    sta SID_SUSTAIN_RELEASE,x
     lda #0
     sta SID_CONTROL,x
-    sta effect_is_new,x
+    sta effect_control,x
+    sta effect_envelope,x
+    sta effect_envelope+1,x
 ;;; if linked(voice_envelopes)
+    sta voice_level,x
     sta voice_due,x
     sta voice_floor,x
 ;;; endif
@@ -169,9 +192,16 @@ EFFECT_STEP_SIZE = 10
 ;;; endif
     lda #UNTIMED
     sta voice_time+1,x
-    ldy #1
-    tya
+    lda #1
     sta voice_control,x
+    pla
+    rts
+
+;;; routine effect_begin
+; Reads the header of the effect on the voice at offset X, and leaves Y past it.
+    lda #0
+    sta effect_is_new,x
+    ldy #1
     lda (effect_cursor),y
     sta effect_pulse,x
     sta SID_PULSE,x
@@ -231,6 +261,8 @@ EFFECT_STEP_SIZE = 10
     sta SID_CONTROL,x
     lda sid_shadow+6,x
 ;;; else
+    sta effect_envelope,x
+    sta effect_envelope+1,x
     sta SID_PULSE,x
     sta SID_CONTROL,x
 ;;; endif

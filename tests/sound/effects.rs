@@ -171,6 +171,33 @@ fn a_sid_player_is_not_heard_on_a_borrowed_voice() {
 }
 
 #[test]
+fn a_slow_envelope_gets_time_to_settle_and_the_effect_loses_none() {
+    let beep = "WAIT 200 MS: PLAY EFFECT NEW EFFECT(TRIANGLE 440 HZ, 100)";
+    for (before, must_settle) in [
+        ("MUSIC tune", true),
+        ("BELL 50 ON 4", true),
+        (
+            "PLAY EFFECT NEW EFFECT(NOISE 50, 900) ENVELOPE 0, 9, 0, 0",
+            true,
+        ),
+        ("PLAY EFFECT NEW EFFECT(NOISE 50, 900)", false),
+    ] {
+        let file = stepping(&store(0xD412, 0x21), &[]);
+        for notes in listen(&playing(file, &format!("{before}: {beep}")), 50) {
+            notes[1].assert_is(440.0, 0.1);
+            let gap = notes[1].start - notes[0].start - notes[0].length;
+            // The chip's counter goes round in 32,768 cycles.
+            let expected = if must_settle {
+                0.0325..0.051
+            } else {
+                0.0..0.001
+            };
+            assert!(expected.contains(&gap), "{before}: {gap}");
+        }
+    }
+}
+
+#[test]
 fn a_voice_is_not_given_back_to_music_that_has_stopped() {
     for statement in ["MUSIC STOP", "MUSIC PAUSE"] {
         let source = format!(

@@ -22,12 +22,14 @@ pub const FORMS: &[Form] = &[
          [ENVELOPE attack:atom, decay:atom, sustain:atom, release:atom | WIDTH width:atom | PRIORITY priority:atom]*",
         "A sound effect. Each step holds or sweeps a pitch, which is a note unless HZ follows, for a length in milliseconds.",
         define,
-    ),
+    )
+    .extension(),
     Form::statement(
         "PLAY EFFECT effect [ON voices]",
         "Starts an effect on one of these voices, or else on the third, unless effects of a higher priority have them.",
         play,
-    ),
+    )
+    .extension(),
 ];
 
 fn define(cx: &mut Context, args: &Arguments) -> Result<Expr> {

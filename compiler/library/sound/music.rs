@@ -61,7 +61,8 @@ pub const FORMS: &[Form] = &[
         "MUSIC [LOOP] tune SONG number [LOOP]",
         "Starts one of the songs of a SID file, counting from 1.",
         start_song,
-    ),
+    )
+    .extension(),
 ];
 
 #[derive(Default)]
