@@ -1,18 +1,5 @@
 ; Spends the time that ugbc's code would, for `--pace ugbc`. These are not waits: the program is at work.
 
-;;; routine pace_spend
-; Takes five cycles for each unit.
-;;; in: X Y
-;;; clobbers: X Y
-    inx
-    iny
-@next:
-    dex
-    bne @next
-    dey
-    bne @next
-    rts
-
 ;;; routine pace_clock
 ; Reads a clock that counts down once in 32 cycles.
 ;;; out: A X

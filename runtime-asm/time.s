@@ -255,6 +255,12 @@ NTSC_SPARE_TICKS = 42
 ;;; in: X Y
 ;;; clobbers: X Y
 ;;; waits
+;;; falls into spend_cycles
+
+;;; routine spend_cycles
+; The same for `--pace ugbc`, where it is no wait: the program is at work.
+;;; in: X Y
+;;; clobbers: X Y
     inx
     iny
 @next:

@@ -11,7 +11,7 @@ use crate::abi::{Symbol, routine};
 use crate::tree::visit::Node;
 use crate::tree::{Builder, Emit, Expr, Label, Program, Stmt, StmtKind, Type};
 
-/// What a call of `pace_spend` takes besides its units, and what each of those takes.
+/// What a call of `spend_cycles` takes besides its units, and what each of those takes.
 const CYCLES_TO_SPEND: u32 = 26;
 const CYCLES_A_UNIT: u32 = 5;
 
@@ -118,6 +118,6 @@ fn cost_of(program: &Program, statement: &Stmt) -> costs::Cost {
 fn spend(cx: &mut Builder, cycles: u32) {
     if cycles >= CYCLES_TO_SPEND / 2 {
         let units = cycles.saturating_sub(CYCLES_TO_SPEND) / CYCLES_A_UNIT;
-        cx.call(routine::PACE_SPEND, [Expr::word(units.min(0xFE00))]);
+        cx.call(routine::SPEND_CYCLES, [Expr::word(units.min(0xFE00))]);
     }
 }
