@@ -8,7 +8,7 @@ use super::flow::{Entry, EntryKind, Flow};
 use crate::abi::{self, State, Use, Wait, routine, setting, symbol};
 use crate::source::{Diagnostic, Span};
 use crate::tree::visit::Node;
-use crate::tree::{ExprKind, Program, StmtKind};
+use crate::tree::{Program, StmtKind};
 
 /// What a step does that matters here.
 #[derive(Clone, Copy, Default)]
@@ -48,26 +48,21 @@ pub fn warn(program: &mut Program) {
 fn doings(flow: &Flow, step: usize) -> Doings {
     let mut found = Doings::default();
     flow.walk(step, |node| {
-        let call = match node {
-            Node::Stmt(statement) => match &statement.kind {
-                StmtKind::Runtime(call) => call,
-                StmtKind::Call(to) => {
-                    return found.runs_tasks |= Some(*to) == flow.program.scheduler;
-                }
-                _ => return,
-            },
-            Node::Expr(value) => match &value.kind {
-                ExprKind::Runtime(call) => call,
-                _ => return,
-            },
+        if let Node::Stmt(statement) = node
+            && let StmtKind::Call(to) = statement.kind
+        {
+            found.runs_tasks |= Some(to) == flow.program.scheduler;
+        }
+        let Some(called) = node.called() else {
+            return;
         };
-        let effects = abi::Symbol::from(call.routine).effects();
+        let effects = abi::Symbol::from(called).effects();
         found.waits = found.waits.max(effects.waits);
         found.allows_interrupts |= [
             routine::INTERRUPTS_ENABLE.id(),
             routine::RESTART_PROGRAM.id(),
         ]
-        .contains(&call.routine);
+        .contains(&called);
         let mode = effects.state.get(&State::Unit(symbol::SCREEN_MODE));
         found.screen_mode.add(mode.copied().unwrap_or_default());
     });
