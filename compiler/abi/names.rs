@@ -1,6 +1,8 @@
 //! The types of the constants that `build.rs` generates. Each holds a name that the runtime has.
 
+use super::catalogue::Contents;
 use super::{CATALOGUE, Signature};
+use crate::asm;
 
 /// A name that a unit defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,6 +79,18 @@ impl RoutineId {
 impl Setting {
     pub const fn name(self) -> &'static str {
         self.0
+    }
+
+    /// Its value in a program that does not override it.
+    pub fn default_value(self) -> i32 {
+        let value = match CATALOGUE
+            .find(self.0)
+            .map(|id| &CATALOGUE.units[id].contents)
+        {
+            Some(Contents::Setting(default)) => asm::evaluate_setting(default, |_| None).ok(),
+            _ => None,
+        };
+        value.expect("a setting of the runtime has a number for its default") as i32
     }
 }
 

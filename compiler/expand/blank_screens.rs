@@ -27,7 +27,9 @@ pub fn require(program: &mut Program) {
         files.any(|(address, length)| address < start + size && start < address + length)
     };
     let text = program.settings.get(&setting::TEXT_SCREEN_AT);
-    let text = text.map_or(0x8400, |&address| address as usize);
+    let text = text
+        .copied()
+        .unwrap_or(setting::TEXT_SCREEN_AT.default_value()) as usize;
     let has_bitmap = program.screens.hires || program.screens.multicolour;
     let wanted = [
         (symbol::BLANK_TEXT, Screen::Text, !is_loaded(text, 1000)),
@@ -96,7 +98,9 @@ fn gives_time_to_look(node: Node) -> bool {
     ];
     let may_be_screen = |place: &Place| match &place.kind {
         PlaceKind::Memory(address) => match address.bare().kind {
-            ExprKind::Constant(address) => (0x8400..0xC000).contains(&address),
+            ExprKind::Constant(address) => {
+                (setting::TEXT_SCREEN_AT.default_value().into()..0xC000).contains(&address)
+            }
             ExprKind::Address(..) => false,
             _ => true,
         },

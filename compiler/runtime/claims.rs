@@ -7,11 +7,10 @@ use super::Needs;
 use super::link::Claim;
 use super::select::{Selection, closure};
 use crate::abi::catalogue::{Catalogue, Unit};
-use crate::abi::{address_of, symbol};
+use crate::abi::{address_of, setting, symbol};
 use crate::source::{Diagnostic, Span};
 
 const VIDEO_MEMORY: Range<usize> = 0x8000..0xC000;
-const USUAL_TEXT_SCREEN: usize = 0x8400;
 
 pub fn conflicts(
     catalogue: &Catalogue,
@@ -118,7 +117,7 @@ fn placed_over(needs: &Needs, unit: &Unit, claimed: &Range<usize>, span: Span) -
         };
         let diagnostic = diagnostic.label(span, "this uses that memory");
         found.push(match placed.is_code {
-            true if claimed.start == USUAL_TEXT_SCREEN => diagnostic
+            true if claimed.start == setting::TEXT_SCREEN_AT.default_value() as usize => diagnostic
                 .help("move the tune with a relocator, or the screen with `DEFINE TEXTMAP LOW`"),
             true => diagnostic.help("move the tune to other addresses with a relocator"),
             false => diagnostic,
