@@ -91,6 +91,18 @@ fn no_update_by_one_statement_is_lost() {
 }
 
 #[test]
+fn an_update_with_a_choice_holds_interrupts_once() {
+    let holds = |work: &str| {
+        let source = format!(
+            "DIM both AS WORD\nEVERY 1 TICKS GOSUB count: EVERY ON\n{work}\nHALT\n\
+             count: INC both: RETURN"
+        );
+        compile(&source).image.assembly().matches("php").count()
+    };
+    assert_eq!(holds("ADD both, 1, 0 TO 60000"), holds("") + 1);
+}
+
+#[test]
 fn a_whole_access_leaves_interrupts_disabled() {
     let work = "DISABLE INTERRUPT: first = w: FOR i = 1 TO 3: NEXT\n\
                 IF w <> first THEN INC changed\nENABLE INTERRUPT";

@@ -1,5 +1,6 @@
 //! Holds interrupts while the program does what a handler must not come between.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
@@ -17,10 +18,11 @@ const PAIR: [RoutineId; 2] = [
 pub fn add(program: &mut Program, sharing: &Sharing) {
     for id in sharing.interruptible_functions() {
         let [hold, release] = PAIR;
-        let mut calls = Vec::new();
+        let (mut calls, mut begin_held) = (Vec::new(), BTreeSet::new());
         for update in updates::find(program, sharing, id) {
             calls.push((update.start, hold));
             calls.extend(update.ends.into_iter().map(|end| (end, release)));
+            begin_held.extend(update.entered);
         }
         for block in program.functions[id].blocks.keys() {
             let function = &program.functions[id];
@@ -37,9 +39,29 @@ pub fn add(program: &mut Program, sharing: &Sharing) {
         }
         calls.sort_by_key(|&(place, routine)| (place, routine == hold));
         for calls in calls.chunk_by(|a, b| a.0.0 == b.0.0) {
-            insert(program, id, calls);
+            let block = calls[0].0.0;
+            insert(
+                program,
+                id,
+                block,
+                &outermost(calls, begin_held.contains(&block)),
+            );
         }
     }
+}
+
+/// Leaves out those of a block's calls that are made while another hold lasts.
+fn outermost(calls: &[((Block, usize), RoutineId)], begins_held: bool) -> Vec<(usize, RoutineId)> {
+    let [hold, _] = PAIR;
+    let (mut depth, mut kept) = (i32::from(begins_held), Vec::new());
+    for &((_, at), routine) in calls {
+        let was_held = depth > 0;
+        depth += if routine == hold { 1 } else { -1 };
+        if was_held != (depth > 0) {
+            kept.push((at, routine));
+        }
+    }
+    kept
 }
 
 /// The library holds interrupts over some work of its own, which matters only if a handler does it.
@@ -193,10 +215,9 @@ impl Finder<'_> {
     }
 }
 
-/// The calls are for one block, and in the order of their positions.
-fn insert(program: &mut Program, id: FunctionId, calls: &[((Block, usize), RoutineId)]) {
-    let block = calls[0].0.0;
-    let calls = Vec::from_iter(calls.iter().map(|it| (it.0.1, program.call_of(it.1))));
+/// The calls are in the order of their positions.
+fn insert(program: &mut Program, id: FunctionId, block: Block, calls: &[(usize, RoutineId)]) {
+    let calls = Vec::from_iter(calls.iter().map(|it| (it.0, program.call_of(it.1))));
     let (function, mut calls) = (&mut program.functions[id], calls.into_iter().peekable());
     let old = std::mem::take(&mut function.blocks[block].body);
     for at in 0..=old.len() {

@@ -12,6 +12,8 @@ use crate::ir::{Block, Cfg, FunctionId, Program};
 pub struct Update {
     pub start: (Block, usize),
     pub ends: Vec<(Block, usize)>,
+    /// The blocks that begin with interrupts held.
+    pub entered: BTreeSet<Block>,
 }
 
 pub fn find(program: &Program, sharing: &Sharing, id: FunctionId) -> Vec<Update> {
@@ -97,7 +99,11 @@ impl Finder<'_> {
         is_written.then(|| {
             covered.extend(passed);
             let start = (first, start);
-            Update { start, ends }
+            Update {
+                start,
+                ends,
+                entered,
+            }
         })
     }
 }
