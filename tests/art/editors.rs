@@ -18,7 +18,7 @@ fn bit(byte: u8, x: usize) -> usize {
     usize::from(byte >> (7 - x % 8) & 1)
 }
 
-fn koala() -> Vec<u8> {
+pub fn koala() -> Vec<u8> {
     [&[0, 0x60][..], &noise(1, 10_000), &[6]].concat()
 }
 
@@ -41,7 +41,7 @@ fn a_koala_picture_is_exact() {
 }
 
 /// A black hires sprite, and a multicolour one in red with black and white shared.
-fn spd(version: u8) -> Vec<u8> {
+pub fn spd(version: u8) -> Vec<u8> {
     let header = match version {
         0 => vec![6, 0, 1],
         1 => [&b"SPD"[..], &[1, 1, 0, 6, 0, 1]].concat(),
@@ -95,7 +95,7 @@ const TILES: [u8; 4] = [0, 1, 3, 2];
 const MAP: [u8; 3] = [1, 0, 1];
 
 /// A project in multicolour (`display` 1) or hires text, coloured globally, by tile or by character.
-fn ctm(version: u8, display: u8, method: u8) -> Vec<u8> {
+pub fn ctm(version: u8, display: u8, method: u8) -> Vec<u8> {
     let words = |bytes: &[u8]| Vec::from_iter(bytes.iter().flat_map(|&byte| [byte, 0]));
     let only =
         |wanted, bytes: &[u8]| bytes[..if method == wanted { bytes.len() } else { 0 }].to_vec();

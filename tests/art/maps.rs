@@ -2,12 +2,12 @@
 
 use super::*;
 
-const TILES: &str = r#"<tile id="1" type="wall"><properties><property name="solid" type="bool" value="true"/>
+pub const TILES: &str = r#"<tile id="1" type="wall"><properties><property name="solid" type="bool" value="true"/>
     <property name="cost" type="int" value="300"/></properties></tile>
     <tile id="2" class="lava"><properties><property name="cost" type="int" value="-5"/>
     <property name="solid" type="bool" value="false"/><property name="drag" type="float" value="0.5"/></properties></tile>"#;
 
-const OBJECTS: &str = r#"<objectgroup>
+pub const OBJECTS: &str = r#"<objectgroup>
     <object type="drone" x="400.4" y="20" width="24" height="21"><properties>
       <property name="speed" type="int" value="3"/><property name="drop" value="shield"/></properties></object>
     <object gid="3" x="16" y="40" width="8" height="8"/></objectgroup>
@@ -16,7 +16,7 @@ const OBJECTS: &str = r#"<objectgroup>
     <object template="boss.tx" x="900" y="7"><properties><property name="speed" value="9"/></properties></object>
     </objectgroup></group>"#;
 
-const TEMPLATE: &str = r#"<template><object type="boss" width="48" height="42"><properties>
+pub const TEMPLATE: &str = r#"<template><object type="boss" width="48" height="42"><properties>
     <property name="speed" type="int" value="1"/><property name="cost" type="int" value="7"/></properties></object></template>"#;
 
 /// Tile `n` is all of colour `n`.

@@ -38,6 +38,18 @@ fn tmx(side: usize, width: usize, cells: &[usize], tiles: &str, more: &str) -> S
     )
 }
 
+/// Adds the files that the examples of docs/art.md load.
+pub fn with_manuals_art(files: MemoryFiles) -> MemoryFiles {
+    let level = tmx(8, 4, &[0, 1, 2, 3], maps::TILES, maps::OBJECTS);
+    files
+        .with("level.tmx", level)
+        .with("tiles.png", png(56, 8, |x, _| (x / 8) as u8))
+        .with("boss.tx", maps::TEMPLATE)
+        .with("title.kla", editors::koala())
+        .with("level.ctm", editors::ctm(9, 1, 2))
+        .with("shapes.spd", editors::spd(5))
+}
+
 /// Compares the top left of the screen, once the program has run.
 #[track_caller]
 fn assert_shows(program: &Program, size: (usize, usize), pixel: impl Fn(usize, usize) -> u8) {

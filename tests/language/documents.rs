@@ -6,6 +6,7 @@ use std::io::Cursor;
 use image::{ImageFormat, Rgb, RgbImage};
 use ugb64::MemoryFiles;
 
+use crate::art::with_manuals_art;
 use crate::support::{compile_with, root, screen};
 
 /// The fenced blocks of a page, each with its language.
@@ -23,7 +24,7 @@ fn assets() -> MemoryFiles {
         png.into_inner()
     };
     let file = |path| fs::read(root().join(path)).unwrap();
-    MemoryFiles::default()
+    with_manuals_art(MemoryFiles::default())
         .with("ship.png", file("docs/ship.png"))
         .with("title.mid", file("examples/tetrhex/plugins/theme.mid"))
         .with("wall.png", white(8, 8))
