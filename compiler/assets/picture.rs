@@ -13,14 +13,14 @@ use image::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::characters::{Character, Scheme};
-use super::koala;
 use super::palette::{self, Colour};
 use super::spritepad::{self, SavedSprite};
+use super::{charpad, koala};
 
 /// The longest side of a picture file, in pixels.
-const MAX_SIDE: u32 = 8192;
+pub(super) const MAX_SIDE: u32 = 8192;
 /// The most pixels in a picture file, over all its frames.
-const MAX_PIXELS: usize = 4 << 20;
+pub(super) const MAX_PIXELS: usize = 4 << 20;
 /// Editors leave an alpha just short of full after blending or scaling.
 const LEAST_OPAQUE: u8 = 240;
 
@@ -80,12 +80,14 @@ impl Picture {
         }
     }
 
-    /// The frames of a file of SpritePad or Koala, or `None` for any other.
+    /// The frames of a file of SpritePad, CharPad or Koala, or `None` for any other.
     pub fn decode_native(path: &Path, file: &[u8]) -> Option<Result<Vec<Self>, String>> {
         if image::guess_format(file).is_ok_and(|format| format.reading_enabled()) {
             None
         } else if spritepad::is_likely(path, file) {
             Some(spritepad::decode(file))
+        } else if charpad::is_likely(path, file) {
+            Some(charpad::map_picture(file).map(|picture| vec![picture]))
         } else {
             let is_koala = koala::is_likely(path, file) && format_of(file).is_err();
             is_koala.then(|| Ok(vec![koala::decode(file)?]))
@@ -257,7 +259,7 @@ fn limits() -> Limits {
     limits
 }
 
-fn too_large() -> String {
+pub(super) fn too_large() -> String {
     format!("it is too large; the limits are {MAX_SIDE} pixels a side and {MAX_PIXELS} in all")
 }
 

@@ -196,6 +196,43 @@ fn charpads_maps_are_exact_in_every_version_and_colouring() {
 }
 
 #[test]
+fn a_map_loads_as_a_picture_of_its_tiles() {
+    let shown = |lines: &str| {
+        let source = format!("TILEMAP ENABLE (32): CLS: {lines}");
+        let program = compile_with(&source, file("level", ctm(9, 1, 2)));
+        program.run(20, "").pixels()
+    };
+    let as_picture = shown("p := LOAD IMAGE(\"level\"): PUT IMAGE p AT 0, 0");
+    assert!(as_picture == shown("m := LOAD TILEMAP(\"level\"): PUT TILEMAP m"));
+}
+
+#[test]
+fn a_bitmap_of_a_thousand_characters_is_exact() {
+    let (glyphs, colours) = (noise(6, 8000), noise(7, 3000));
+    let map = Vec::from_iter((0..1000u16).rev().flat_map(u16::to_le_bytes));
+    let bytes = [
+        &b"CTM\x08\x04\x02\0\x06\0\0\0\0\0\0\xDA\xB0\xE7\x03"[..],
+        &glyphs,
+        &[0xDA, 0xB1],
+        &[0; 1000],
+        &[0xDA, 0xB2],
+        &colours,
+        &[0xDA, 0xB3, 40, 0, 25, 0],
+        &map,
+    ]
+    .concat();
+    let source = "BITMAP ENABLE (16): p := LOAD IMAGE(\"a\"): PUT IMAGE p AT 0, 0";
+    let program = compile_with(source, file("a", bytes.clone()));
+    assert_shows(&program, (320, 200), |x, y| {
+        let character = 999 - (y / 8 * 40 + x / 8);
+        let [ink, low, high] = [0, 1, 2].map(|at| colours[3 * character + at] & 15);
+        [6, high, low, ink][pair(glyphs[8 * character + y % 8], x)]
+    });
+    let as_map = try_compile("m := LOAD TILEMAP(\"a\")", file("a", bytes), DEFAULT_LEVEL);
+    assert!(as_map.err().unwrap().contains("LOAD IMAGE reads it"));
+}
+
+#[test]
 fn charpads_tiles_have_tags_and_names() {
     let source = "CLS: m := LOAD TILEMAP(\"a.ctm\"): t := LOAD TILESET(\"a.ctm\")
         PRINT TILE PROPERTY(m, TILE ID(t, door), \"tag\")";
@@ -225,6 +262,7 @@ fn a_map_of_characters_may_use_the_last_of_256() {
 fn a_damaged_file_is_an_error_and_never_a_panic() {
     let mut random = Rng::with_seed(5);
     let maps = (4..=9).map(|version| ("TILEMAP", "a.ctm", ctm(version, 1, version % 3)));
+    let maps = maps.chain([("IMAGE", "a.ctm", ctm(9, 1, 2))]);
     for (kind, name, bytes) in maps.chain([1, 5].map(|version| ("ATLAS", "a.spd", spd(version)))) {
         // The second line stops the compiler once the file has been read.
         let source = format!("a := LOAD {kind}(\"{name}\")\nGOTO nowhere");

@@ -31,6 +31,7 @@ enum Colouring {
 }
 
 /// One place in a tile.
+#[derive(Clone, Copy)]
 pub struct Cell {
     pub glyph: Glyph,
     pub colours: Colours,

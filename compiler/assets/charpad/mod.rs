@@ -9,7 +9,7 @@ use format::{Cell, Display, Project};
 
 use super::characters::{Character, MULTICOLOUR, Scheme};
 use super::palette::Colour;
-use super::picture::{Native, Picture, has_extension};
+use super::picture::{MAX_PIXELS, MAX_SIDE, Native, Picture, has_extension, too_large};
 use super::reader::damaged;
 use super::tiled::{self, EMPTY, Map, Properties, Property, Tile};
 
@@ -33,16 +33,11 @@ pub fn map(file: &[u8]) -> Result<(Map, BTreeMap<usize, u8>), String> {
     let project = project(file)?;
     let (mut tiles, (width, height)) = (tiles(&project)?, project.map_size);
     tiled::check_size(width, height, 1)?;
-    let used = BTreeSet::from_iter(project.map.iter().copied());
-    if used.last().is_none_or(|&last| last >= tiles.len()) {
-        return Err(damaged(
-            "its map is empty, or has a tile that does not exist",
-        ));
-    }
+    let used = used_tiles(&project)?;
     if used.len() > EMPTY.into() {
         let count = used.len();
         return Err(format!(
-            "a map may use {EMPTY} different tiles, and this uses {count}"
+            "a map may use {EMPTY} different tiles, and this uses {count}; LOAD IMAGE reads it as one picture"
         ));
     }
     let spare = (0..EMPTY)
@@ -65,13 +60,43 @@ pub fn map(file: &[u8]) -> Result<(Map, BTreeMap<usize, u8>), String> {
     Ok((map, moved))
 }
 
+/// The whole map, however many tiles it uses.
+pub fn map_picture(file: &[u8]) -> Result<Picture, String> {
+    let project = project(file)?;
+    let ((width, height), (across, down)) = (project.map_size, project.tile_size);
+    let (columns, rows) = (width * across, height * down);
+    if columns.max(rows) > MAX_SIDE as usize / 8 || columns * rows > MAX_PIXELS / 64 {
+        return Err(too_large());
+    }
+    let mut tiles = BTreeMap::new();
+    for tile in used_tiles(&project)? {
+        tiles.insert(tile, project.cells(tile)?);
+    }
+    let cell = |at| {
+        let (x, y) = (at % columns, at / columns);
+        tiles[&project.map[y / down * width + x / across]][y % down * across + x % across]
+    };
+    let cells = Vec::from_iter((0..columns * rows).map(cell));
+    Ok(picture(&project, &cells, columns))
+}
+
+fn used_tiles(project: &Project) -> Result<BTreeSet<usize>, String> {
+    let used = BTreeSet::from_iter(project.map.iter().copied());
+    if used.last().is_none_or(|&last| last >= project.tile_count()) {
+        return Err(damaged(
+            "its map is empty, or has a tile that does not exist",
+        ));
+    }
+    Ok(used)
+}
+
 fn tiles(project: &Project) -> Result<Vec<Tile>, String> {
     let tile = |number| {
         let cells = project.cells(number)?;
         let tag = project.tags.get(number);
         let tag = tag.map(|&tag| ("tag".into(), Property::Number(tag.into())));
         Ok(Tile {
-            picture: picture(project, &cells),
+            picture: picture(project, &cells, project.tile_size.0),
             class: project.names.get(number).cloned().unwrap_or_default(),
             probability: 0.0,
             properties: Properties::from_iter(tag),
@@ -93,8 +118,8 @@ fn palette(project: &Project, cell: &Cell) -> Vec<Colour> {
     }
 }
 
-fn picture(project: &Project, cells: &[Cell]) -> Picture {
-    let (columns, rows) = project.tile_size;
+fn picture(project: &Project, cells: &[Cell], columns: usize) -> Picture {
+    let rows = cells.len() / columns;
     let palettes = Vec::from_iter(cells.iter().map(|cell| palette(project, cell)));
     // A pixel of the multicolour bitmap is one pixel of its picture; those of characters are doubled.
     let step = 1 + usize::from(project.display == Display::MulticolourBitmap);

@@ -35,7 +35,7 @@ pub const FORMS: &[Form] = &[
             "= {LOAD IMAGE | IMAGE LOAD}(path [AS alias] [, mode])",
             picture_flags!()
         ),
-        "Converts a PNG, GIF, BMP or JPEG file for the current screen mode, when the program is compiled; Koala and SpritePad files are an extension.",
+        "Converts a PNG, GIF, BMP or JPEG file for the current screen mode, when the program is compiled; Koala, CharPad and SpritePad files are an extension.",
         |cx, args| load(cx, args, Type::Image),
     ),
     Form::function(
@@ -161,7 +161,7 @@ pub fn convert_file(cx: &mut Context, args: &Arguments, ty: Type) -> Result<Conv
     let unusable = |why: String| error(file.span, format!("{} cannot be used: {why}", file.name));
     let native = Picture::decode_native(&file.path, &file.bytes);
     if native.is_some() {
-        cx.note_extension(file.span, "a file of SpritePad or Koala");
+        cx.note_extension(file.span, "a file of SpritePad, CharPad or Koala");
     }
     let mut pictures = match (native, ty) {
         (Some(pictures), _) => pictures,
