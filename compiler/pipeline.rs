@@ -346,6 +346,7 @@ fn needs_of(checked: &tree::Program, program: &ir::Program) -> Needs {
         kept: loads.map(kept(true)).chain(named).collect(),
         writers: askers.writers,
         placed: placed.collect(),
+        player_cells: checked.player_cells.clone(),
         named_addresses: &checked.table_addresses() | &blocks.open_ended,
         ..Needs::default()
     };

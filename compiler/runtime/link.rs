@@ -4,16 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::select::{Line, Resolved, Selection, Selector};
-use super::{Kept, Needs, claims, saving};
+use super::{FIRST_ZERO_PAGE_CELL, Kept, Needs, PAGE, claims, saving};
 use crate::abi::catalogue::{Catalogue, Contents, Unit, directive};
 use crate::abi::{Symbol, symbol};
 use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::source::Diagnostic;
-
-const PAGE: u16 = 256;
-/// The cells below this are the processor's port.
-const FIRST_ZERO_PAGE_CELL: usize = 2;
-const MOST_CELLS_KEPT: usize = 128;
 
 /// Memory that a unit keeps for itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -203,17 +198,9 @@ impl Linker<'_> {
 
     /// Places the zero-page units, and gives the cells that are left.
     fn allocate_zero_page(&mut self) -> Result<Vec<u8>, String> {
-        let named = self
-            .selector
-            .needs
-            .named_addresses
-            .range(FIRST_ZERO_PAGE_CELL as u16..PAGE);
-        // A named cell may well be the low half of a pointer.
-        let named = named.flat_map(|&cell| [usize::from(cell), usize::from(cell) + 1]);
-        let kept = self.selector.needs.kept.iter().map(|it| &it.addresses);
-        // A copy of all memory, say, cannot be given the whole page.
-        let kept = kept.filter(|it| it.len() <= MOST_CELLS_KEPT);
-        let named: BTreeSet<usize> = named.chain(kept.cloned().flatten()).collect();
+        let needs = self.selector.needs;
+        let mut named = needs.named_cells();
+        named.extend(needs.player_cells.iter().map(|&cell| usize::from(cell)));
         let is_claimed = |cell: &usize| {
             self.claims
                 .iter()

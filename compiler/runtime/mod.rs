@@ -12,9 +12,16 @@ use std::ops::Range;
 
 pub use link::Runtime;
 
-use crate::abi::{CATALOGUE, Setting, Symbol};
+use crate::abi::{CATALOGUE, Setting, Symbol, symbol};
 use crate::asm;
 use crate::source::Span;
+
+const PAGE: u16 = 256;
+/// The cells below this are the processor's port.
+const FIRST_ZERO_PAGE_CELL: usize = 2;
+const MOST_CELLS_KEPT: usize = 128;
+/// To leave more to a SID tune would slow the program down.
+const MOST_CELLS_SPARED: usize = 32;
 
 /// What a program asks of the runtime.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +41,8 @@ pub struct Needs {
     pub writers: BTreeMap<u16, Span>,
     pub placed: Vec<Placed>,
     pub kept: Vec<Kept>,
+    /// The zero page that the players of SID tunes use in a step.
+    pub player_cells: BTreeSet<u8>,
 }
 
 /// Memory that a statement uses as its own.
@@ -63,6 +72,19 @@ impl Needs {
         let names = asm::names(text).filter(|(_, name)| !own.contains(name));
         (self.roots).extend(names.filter_map(|(_, name)| Symbol::named(name)));
     }
+
+    /// The cells of zero page that the program uses by their addresses.
+    fn named_cells(&self) -> BTreeSet<usize> {
+        // A named cell may well be the low half of a pointer.
+        let named = self
+            .named_addresses
+            .range(FIRST_ZERO_PAGE_CELL as u16..PAGE);
+        let named = named.flat_map(|&cell| [usize::from(cell), usize::from(cell) + 1]);
+        // A copy of all memory, say, cannot be given the whole page.
+        let kept = self.kept.iter().map(|it| it.addresses.clone());
+        let kept = kept.filter(|it| it.len() <= MOST_CELLS_KEPT);
+        named.chain(kept.flatten()).collect()
+    }
 }
 
 /// Renames the labels of the user's assembly that the runtime also has, which users cannot know.
@@ -79,6 +101,17 @@ pub fn avoid_own_names(lines: Vec<&mut String>) {
     }
 }
 
+/// A raster interrupt may come in the middle of a SID tune's step, if nothing else lives in its cells.
 pub fn link(needs: &Needs) -> Result<Runtime, crate::source::Diagnostic> {
-    link::link(&CATALOGUE, needs)
+    let (cells, named) = (&needs.player_cells, needs.named_cells());
+    if cells.len() <= MOST_CELLS_SPARED && !cells.iter().any(|&it| named.contains(&it.into())) {
+        let runtime = link::link(&CATALOGUE, needs);
+        if runtime.is_ok() || cells.is_empty() {
+            return runtime;
+        }
+    }
+    let mut sharing = needs.clone();
+    sharing.player_cells.clear();
+    sharing.roots.insert(symbol::SID_HOLDS_INTERRUPTS);
+    link::link(&CATALOGUE, &sharing)
 }

@@ -13,7 +13,7 @@ mod types;
 pub mod typing;
 pub mod visit;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 pub use emit::{Builder, Emit};
@@ -61,6 +61,8 @@ pub struct Program {
     /// Numbers for the runtime's conditional assembly.
     pub settings: BTreeMap<Setting, i32>,
     pub placed: Vec<Placed>,
+    /// The zero page that the players of SID tunes use in a step.
+    pub player_cells: BTreeSet<u8>,
     pub loads: Vec<Load>,
     pub blocks: Vec<Block>,
     pub disks: Vec<crate::assets::disk::Disk>,

@@ -340,6 +340,12 @@ SID_CELL_COUNTS = 10
 ;;; variable sid_cells SID_CELLS unguarded
 ; The player's zero page while the program runs, and the program's while the player does.
 
+;;; flag sid_holds_interrupts
+; A player switches banks, or uses zero page that an interrupt may need.
+
+;;; flag sid_covers_vectors
+; A player copies itself to the very end of memory as it starts.
+
 ;;; routine sid_start
 ;;; unguarded
     ldx #0
@@ -392,12 +398,36 @@ SID_CELL_COUNTS = 10
     stx voice_due
     stx voice_due+VOICE_SIZE
     stx voice_due+2*VOICE_SIZE
+;;; if linked(sid_covers_vectors)
+    ldy #5
+@save:
+    lda NMI_VECTOR,y
+    pha
+    dey
+    bpl @save
+;;; endif
     jsr sid_call
+;;; if linked(sid_covers_vectors)
+    ldy #0
+@restore:
+    pla
+    sta NMI_VECTOR,y
+    iny
+    cpy #6
+    bcc @restore
+;;; endif
     lda sid_header+SID_CELL_COUNTS+1
     sta sid_cell_count
     rts
 sid_play:
     ldx #2
+;;; if linked(sid_holds_interrupts)
+    php
+    sei
+    jsr sid_call
+    plp
+    rts
+;;; endif
 sid_call:
     lda sid_header,x
     sta @call+1

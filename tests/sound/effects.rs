@@ -107,7 +107,7 @@ fn midi_gives_up_the_voice_and_takes_it_back() {
 }
 
 /// A player with these steps at $1040.
-fn stepping(start: &[u8], step: &[u8]) -> Vec<u8> {
+pub fn stepping(start: &[u8], step: &[u8]) -> Vec<u8> {
     let mut file = paced_file(0, 0, start);
     file[13] = 0x40;
     file.resize(0x7C + 0x40, 0);

@@ -2,6 +2,7 @@
 
 mod effects;
 mod music;
+mod players;
 mod voices;
 
 use ugb64::internal::emulator::{Setup, Standard};

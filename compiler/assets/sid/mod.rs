@@ -194,6 +194,15 @@ impl Player {
         self.songs.iter().any(|song| song.rate.is_some())
     }
 
+    /// Whether a step switches banks, or to decimal arithmetic.
+    pub fn upsets_processor(&self) -> bool {
+        self.traces.upsets_processor
+    }
+
+    pub fn covers_vectors(&self) -> bool {
+        self.traces.covers_vectors
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         if self.traces.has_samples {

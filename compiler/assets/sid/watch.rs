@@ -19,7 +19,10 @@ const MOST_INSTRUCTIONS: usize = 10_000_000;
 const MOST_IN_ONE_CALL: usize = 4_000_000;
 
 pub const CHIP: Range<u16> = 0xD400..0xD800;
+const CPU_PORT: u16 = 1;
+const KERNAL_IN: u8 = 2;
 const RASTER: u16 = 0xD012;
+const RASTER_FLAGS: u16 = 0xD019;
 const RASTER_ENABLE: u16 = 0xD01A;
 const TIMER_A: u16 = 0xDC04;
 const TIMER_B: u16 = 0xDC06;
@@ -27,17 +30,23 @@ const TIMER_FLAGS: u16 = 0xDC0D;
 const NMI_FLAGS: u16 = 0xDD0D;
 /// The KERNAL's, and the processor's.
 const VECTORS: [u16; 2] = [0x0314, 0xFFFE];
-/// Where no register of the video chip answers.
+const PROCESSOR_VECTORS: u16 = 0xFFFA;
+/// Where no register of the video chip answers, so that it reads as $FF.
 const NOWHERE: u16 = 0xD03F;
 /// The ways out of an interrupt through the KERNAL.
 const EXITS: [u16; 5] = [0xEA31, 0xEA34, 0xEA7E, 0xEA81, 0xFEBC];
+/// What a handler does in their place: it pulls Y, X and A, which the KERNAL has pushed.
+const OWN_EXIT: [u8; 6] = [PLA, 0xA8, PLA, 0xAA, PLA, RTI];
 
 const BRK: u8 = 0x00;
 const RTI: u8 = 0x40;
 const JMP: u8 = 0x4C;
 const CLI: u8 = 0x58;
 const RTS: u8 = 0x60;
+const PLA: u8 = 0x68;
+const STA_POINTER: u8 = 0x91;
 const NOP: u8 = 0xEA;
+const SED: u8 = 0xF8;
 /// After a call from a stack that was empty.
 const STACK_AT_ENTRY: u8 = 0xFD;
 
@@ -55,6 +64,10 @@ pub struct Traces {
     pub cells_in_steps: [bool; 256],
     /// Whether it asks for the interrupt that plays samples, which it will not get.
     pub has_samples: bool,
+    /// Whether a step leaves the processor in a state that no interrupt could run in.
+    pub upsets_processor: bool,
+    /// Whether it copies itself over the processor's vectors as it starts.
+    pub covers_vectors: bool,
     /// The instructions that write to the sound chip.
     pub stores: BTreeMap<u16, Store>,
     /// Run, or read as data.
@@ -64,6 +77,7 @@ pub struct Traces {
     trespasses: BTreeMap<u16, u16>,
     opcodes: BTreeMap<u16, u8>,
     changes_period: bool,
+    plays_in_steps: bool,
 }
 
 #[derive(Default)]
@@ -94,12 +108,15 @@ impl Default for Traces {
             cells: [false; 256],
             cells_in_steps: [false; 256],
             has_samples: false,
+            upsets_processor: false,
+            covers_vectors: false,
             stores: BTreeMap::new(),
             read: vec![false; MEMORY],
             written: vec![false; MEMORY],
             trespasses: BTreeMap::new(),
             opcodes: BTreeMap::new(),
             changes_period: false,
+            plays_in_steps: false,
         }
     }
 }
@@ -120,15 +137,10 @@ impl Traces {
         call(&mut cpu, header.start, song)?;
         cpu.memory.has_started = true;
 
-        let own_handler = || {
-            VECTORS
-                .into_iter()
-                .find_map(|at| cpu.memory.word_written(at))
-        };
         let (play, is_timed) = match header.play {
             0 => {
-                let handler =
-                    own_handler().ok_or("it plays from a loop or an interrupt of its own")?;
+                let handler = cpu.memory.own_handler();
+                let handler = handler.ok_or("it plays from a loop or an interrupt of its own")?;
                 (handler, cpu.memory.ram[usize::from(RASTER_ENABLE)] & 1 == 0)
             }
             play => (play, header.speeds >> song.min(31) & 1 != 0),
@@ -156,6 +168,9 @@ impl Traces {
             if header.play == 0 && *first_interrupt.get_or_insert(now) != now {
                 return Err("it needs several interrupts of its own".into());
             }
+        }
+        if header.play == 0 && !self.plays_in_steps {
+            return Err("its handler plays nothing without a second interrupt".into());
         }
         self.changes_period |= changes_period;
         let pace = match (is_timed, changes_period) {
@@ -216,6 +231,9 @@ fn call(cpu: &mut Processor, routine: u16, argument: u8) -> Result<(), String> {
             BRK => break,
             CLI => Some(NOP),
             RTI if is_outermost => Some(RTS),
+            PLA if is_outermost && machine.ram[usize::from(at)..].starts_with(&OWN_EXIT) => {
+                Some(RTS)
+            }
             JMP if is_outermost => {
                 let to = machine.word(at.wrapping_add(1));
                 let leaves = EXITS.contains(&to) && machine.ram[usize::from(to)] == BRK;
@@ -231,6 +249,7 @@ fn call(cpu: &mut Processor, routine: u16, argument: u8) -> Result<(), String> {
         if opcode == RTS && is_outermost {
             return Ok(());
         }
+        machine.traces.upsets_processor |= opcode == SED && machine.has_started;
         machine.at = at;
         machine.instructions += 1;
         cpu.single_step();
@@ -248,7 +267,7 @@ fn call(cpu: &mut Processor, routine: u16, argument: u8) -> Result<(), String> {
 
 /// The vectors, the video chip and the CIAs.
 fn is_the_programs(address: u16) -> bool {
-    matches!(address, 0x0314..=0x0319 | 0xD000..=0xD3FF | 0xDC00..=0xDDFF | 0xFFFA..)
+    matches!(address, 0x0314..=0x0319 | 0xD000..=0xD3FF | 0xDC00..=0xDDFF | PROCESSOR_VECTORS..)
 }
 
 impl Machine<'_> {
@@ -258,6 +277,15 @@ impl Machine<'_> {
 
     fn word_written(&self, at: u16) -> Option<u16> {
         self.written[usize::from(at) + 1].then(|| self.word(at))
+    }
+
+    fn own_handler(&self) -> Option<u16> {
+        let [kernals, processors] = VECTORS.map(|at| self.word_written(at));
+        let port = usize::from(CPU_PORT);
+        match self.written[port] && self.ram[port] & KERNAL_IN == 0 {
+            true => processors.or(kernals),
+            false => kernals.or(processors),
+        }
     }
 
     fn note_cell(&mut self, address: u16) {
@@ -273,10 +301,12 @@ impl Bus for Machine<'_> {
             // What a player may wait for, or take for a random number.
             RASTER | 0xD41B | 0xD41C => return (self.instructions / 16) as u8,
             0xD011 => return (self.instructions / 32) as u8 & 0x80,
-            0xD019 => return 0x81,
-            TIMER_FLAGS => {
-                self.traces.trespasses.insert(self.at, address);
-                return 0x81;
+            // A handler asks whether the interrupt is its own, and `NOWHERE` says yes.
+            RASTER_FLAGS | TIMER_FLAGS => {
+                if address == TIMER_FLAGS || self.word(self.at.wrapping_add(1)) == address {
+                    self.traces.trespasses.insert(self.at, address);
+                }
+                return 0xFF;
             }
             _ => {}
         }
@@ -287,6 +317,13 @@ impl Bus for Machine<'_> {
     fn set_byte(&mut self, address: u16, value: u8) {
         if address < 0x0100 {
             self.note_cell(address);
+            self.traces.upsets_processor |= address <= CPU_PORT && self.has_started;
+        } else if address >= PROCESSOR_VECTORS
+            && !self.has_started
+            && self.ram[usize::from(self.at)] == STA_POINTER
+        {
+            self.traces.covers_vectors = true;
+            return;
         } else if is_the_programs(address) {
             self.traces.trespasses.insert(self.at, address);
             self.traces.has_samples |= address == NMI_FLAGS && value > 0x80;
@@ -295,6 +332,7 @@ impl Bus for Machine<'_> {
             store.registers |= 1 << (address % 32);
             store.mirrors |= 1 << (address / 32 % 32);
             store.matters |= self.has_started || value != 0;
+            self.traces.plays_in_steps |= self.has_started;
         }
         self.ram[usize::from(address)] = value;
         self.traces.written[usize::from(address)] = true;

@@ -34,8 +34,16 @@ fn install(cx: &mut Context, file: &Asset, mut player: Player, header: ObjectId)
             player.detours().map_err(|why| file.unusable(&why))?,
         );
     }
-    cx.setting_at_least(setting::SID_CELLS, player.cells().0.len().max(1) as i32);
+    let (cells, in_steps) = player.cells();
+    cx.setting_at_least(setting::SID_CELLS, cells.len().max(1) as i32);
+    cx.program_mut().player_cells.extend(&cells[..in_steps]);
     cx.require(symbol::SID_START);
+    if player.upsets_processor() {
+        cx.require(symbol::SID_HOLDS_INTERRUPTS);
+    }
+    if player.covers_vectors() {
+        cx.require(symbol::SID_COVERS_VECTORS);
+    }
     if player.has_own_pace() {
         cx.require(routine::SID_TIMER);
     }
