@@ -90,3 +90,15 @@ fn a_handler_that_plays_nothing_is_refused() {
     (file[12], file[13]) = (0, 0);
     assert!(refusal(file, "MUSIC tune").contains("without a second interrupt"));
 }
+
+#[test]
+fn code_that_a_player_copies_leaves_the_clock_alone() {
+    // Copies the step from $1040 to $C000, where it is played.
+    let copy = [0xA2, 31, 0xBD, 0x40, 0x10, 0x9D, 0, 0xC0, 0xCA, 0x10, 0xF7];
+    let step = [store(0xDC0D, 0x7F), vec![0x58], store(0xD400, 1)].concat();
+    let mut file = stepping(&copy, &step);
+    (file[12], file[13]) = (0xC0, 0);
+    let c64 = playing(file, "MUSIC tune: WAIT 20 TICKS: MUSIC STOP").run(40, "");
+    let steps = c64.sid_writes().iter().filter(|it| it.register == 0);
+    assert_eq!((steps.count(), c64.has_ended()), (20, true));
+}

@@ -1,6 +1,7 @@
 //! SID files, which hold a tune together with the machine code that plays it. The High Voltage SID
 //! Collection defines the format.
 
+mod copies;
 mod detours;
 mod watch;
 

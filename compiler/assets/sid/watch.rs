@@ -11,6 +11,7 @@ use mos6502::instruction::Nmos6502;
 use mos6502::memory::Bus;
 use mos6502::registers::StackPointer;
 
+use super::copies::Copies;
 use super::{Header, MEMORY};
 
 /// Three minutes of most tunes.
@@ -93,6 +94,7 @@ struct Machine<'t> {
     ram: Vec<u8>,
     /// In this song.
     written: Vec<bool>,
+    copies: Copies,
     traces: &'t mut Traces,
     /// The instruction under way.
     at: u16,
@@ -127,6 +129,7 @@ impl Traces {
         let mut machine = Machine {
             ram: header.image.clone(),
             written: vec![false; MEMORY],
+            copies: Copies::default(),
             traces: self,
             at: 0,
             instructions: 0,
@@ -242,7 +245,8 @@ fn call(cpu: &mut Processor, routine: u16, argument: u8) -> Result<(), String> {
             _ => None,
         };
         if let Some(replacement) = replacement {
-            machine.traces.opcodes.insert(at, replacement);
+            let source = machine.copies.source(at, 1);
+            machine.traces.opcodes.insert(source, replacement);
             machine.ram[usize::from(at)] = replacement;
             opcode = replacement;
         }
@@ -250,6 +254,7 @@ fn call(cpu: &mut Processor, routine: u16, argument: u8) -> Result<(), String> {
             return Ok(());
         }
         machine.traces.upsets_processor |= opcode == SED && machine.has_started;
+        machine.copies.start_instruction(opcode);
         machine.at = at;
         machine.instructions += 1;
         cpu.single_step();
@@ -288,6 +293,11 @@ impl Machine<'_> {
         }
     }
 
+    fn note_trespass(&mut self, address: u16) {
+        let source = self.copies.source(self.at, 3);
+        self.traces.trespasses.insert(source, address);
+    }
+
     fn note_cell(&mut self, address: u16) {
         self.traces.cells[usize::from(address)] = true;
         self.traces.cells_in_steps[usize::from(address)] |= self.has_started;
@@ -296,6 +306,7 @@ impl Machine<'_> {
 
 impl Bus for Machine<'_> {
     fn get_byte(&mut self, address: u16) -> u8 {
+        self.copies.note_read(address);
         match address {
             ..0x0100 => self.note_cell(address),
             // What a player may wait for, or take for a random number.
@@ -304,7 +315,7 @@ impl Bus for Machine<'_> {
             // A handler asks whether the interrupt is its own, and `NOWHERE` says yes.
             RASTER_FLAGS | TIMER_FLAGS => {
                 if address == TIMER_FLAGS || self.word(self.at.wrapping_add(1)) == address {
-                    self.traces.trespasses.insert(self.at, address);
+                    self.note_trespass(address);
                 }
                 return 0xFF;
             }
@@ -325,7 +336,7 @@ impl Bus for Machine<'_> {
             self.traces.covers_vectors = true;
             return;
         } else if is_the_programs(address) {
-            self.traces.trespasses.insert(self.at, address);
+            self.note_trespass(address);
             self.traces.has_samples |= address == NMI_FLAGS && value > 0x80;
         } else if CHIP.contains(&address) {
             let store = self.traces.stores.entry(self.at).or_default();
@@ -334,6 +345,7 @@ impl Bus for Machine<'_> {
             store.matters |= self.has_started || value != 0;
             self.traces.plays_in_steps |= self.has_started;
         }
+        self.copies.note_write(address);
         self.ram[usize::from(address)] = value;
         self.traces.written[usize::from(address)] = true;
         self.written[usize::from(address)] = true;
