@@ -54,6 +54,6 @@ pub mod internal {
     pub use crate::{editor, emulator};
 
     pub mod abi {
-        pub use crate::abi::{Clobbers, Place, Symbol, units};
+        pub use crate::abi::{Clobbers, Place, Symbol, reaches, units};
     }
 }

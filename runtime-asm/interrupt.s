@@ -8,15 +8,21 @@
     pha
     tya
     pha
-;;; if linked(raster_next)
+;;; if linked(raster_interrupt)
     lda VIC_IRQ_STATUS
     bpl @tick
     sta VIC_IRQ_STATUS
+;;; if linked(raster_schedule)
+    jsr raster_serve
+;;; else
     jsr raster_dispatch
+;;; endif
     jmp @restore            ; a tick that is due as well interrupts again at once
 @tick:
 ;;; endif
-;;; if linked(tick_interrupt)
+;;; if linked(tick_interrupt) && linked(raster_schedule)
+    jsr tick_giving_way
+;;; elseif linked(tick_interrupt)
     lda CIA1_INTERRUPTS
 ;;; if linked(sid_timer)
     pha
@@ -70,6 +76,11 @@
     lda #<(263*65-1)
     ldx #>(263*65-1)
 @period:
+;;; if linked(raster_schedule)
+@picture:                   ; or else at its end, so that every WAIT VBL ends after a tick
+    bit VIC_CONTROL_1
+    bpl @picture
+;;; endif
     sta CIA1_TIMER_A
     stx CIA1_TIMER_A_HIGH
     lda #$11                ; reload and run
@@ -77,6 +88,52 @@
     lda CIA1_INTERRUPTS
     lda #$81
     sta CIA1_INTERRUPTS
+
+;;; variable tick_is_running 1 unguarded
+; Bit 7 says so. Bit 6 is set while the program's raster code has to wait.
+;;; variable timers_due 1 unguarded
+
+;;; routine tick_giving_way
+; A tick that lets the scheduler in, so that music and timers cannot delay a split or a sprite.
+    lda CIA1_INTERRUPTS
+    ora timers_due
+    sta timers_due
+    bit tick_is_running
+    bmi @done
+@due:
+    lda timers_due
+    and #3
+    beq @done
+    ldx #0
+    stx timers_due
+;;; if handled(voice_control) || handled(music_state) || handled(joystick_read) || handled(timers) || handled(clock_read) || handled(clock_write)
+    ldx #$C0
+;;; else
+    ldx #$80
+;;; endif
+    stx tick_is_running
+    cli
+;;; if linked(sid_timer)
+    pha
+    and #2
+    beq @stepped
+    jsr sid_timer
+@stepped:
+    pla
+    lsr
+    bcc @ticked
+;;; endif
+    jsr tick_interrupt
+@ticked:
+    sei
+    lda #0
+    sta tick_is_running
+;;; if linked(raster_next)
+    jsr raster_schedule     ; the program's raster code has had to wait
+;;; endif
+    jmp @due
+@done:
+    rts
 
 ;;; routine detect_standard
 ; Returns at the top of a frame, with the carry set if the frame had PAL's 312 lines.
@@ -111,6 +168,12 @@
 
 ;;; routine interrupts_enable
 ;;; clobbers:
+;;; if linked(tick_giving_way)
+    pha
+    lda #0
+    sta tick_is_running
+    pla
+;;; endif
     cli
     rts
 
@@ -125,48 +188,3 @@
 ;;; clobbers:
 ;;; inline
     plp
-
-;;; routine raster_at
-; Has the subroutine at r0 called whenever the beam reaches a line, from 0 to 311.
-;;; in: r0 r1, Y A
-;;; clobbers: A X
-;;; owns the raster interrupt
-    php
-    sei
-    lsr
-    lda r0
-    ldx r1
-    jsr raster_set
-    lda #1
-    sta VIC_IRQ_STATUS
-    sta VIC_IRQ_ENABLE
-    plp
-    rts
-
-;;; routine raster_next
-; From inside a raster subroutine: chooses the next one and its line, which is above line 256.
-;;; in: A X, Y
-;;; clobbers: A
-;;; uses interrupt
-;;; unguarded
-    clc
-raster_set:                 ; the carry is bit 8 of the line
-    sta raster_dispatch+1
-    stx raster_dispatch+2
-    sty VIC_RASTER
-    php
-    lda VIC_CONTROL_1
-    asl
-    plp
-    ror
-    sta VIC_CONTROL_1
-;;; if linked(raster_high_bit)
-    and #$80
-    sta raster_high_bit
-;;; endif
-    rts
-raster_dispatch:
-    jmp 0
-
-;;; variable raster_high_bit 1 lasting
-; Bit 8 of the interrupt's line, where VIC_CONTROL_1 has it. Reading that gives the beam's instead.

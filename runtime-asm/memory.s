@@ -15,9 +15,7 @@
 
 ;;; claim bitmap $A000 8000
 
-;;; setting SPRITE_SHAPES 16
-
-;;; claim sprite_shapes $8000 64*SPRITE_SHAPES
+;;; claim sprite_shapes $8000 1024
 ;;; sparse
 
 ;;; claim text_font $8800 2048

@@ -7,6 +7,10 @@
 ;;; uses starts_again
 ;;; stops
     jsr reset_chips
+;;; if linked(shapes_trade_places)
+    lda #0
+    jsr shapes_trade_places
+;;; endif
     lda #$1B
     sta VIC_CONTROL_1
     lda #$C8

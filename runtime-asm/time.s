@@ -135,8 +135,14 @@ NTSC_SPARE_TICKS = 42
 ;;; routine wait_tick
 ; Counts frames instead where the clock is not running.
 ;;; clobbers: Y
-;;; if linked(raster_next) || linked(timers)
+;;; if linked(raster_interrupt) || linked(timers)
 ;;; uses ticks
+;;; endif
+;;; if linked(tick_giving_way)
+    bit tick_is_running
+    bpl @outside
+    jmp wait_vertical_blank
+@outside:
 ;;; endif
 ;;; if linked(ticks) && (handled(wait_tick) || linked(timers) || linked(interrupts_disable))
     tay
@@ -153,6 +159,7 @@ NTSC_SPARE_TICKS = 42
 ;;; if linked(ticks)
     ldy ticks
 @same:
+;;; hooks tick_idle
     cpy ticks
     beq @same
     rts
@@ -164,10 +171,11 @@ NTSC_SPARE_TICKS = 42
 ; Waits until the beam next leaves the picture, at line 256.
 ;;; clobbers:
 ;;; waits
+;;; hooks frame_wait
 @below:
     bit VIC_CONTROL_1
     bmi @below
-;;; if linked(raster_next) || linked(timers) || linked(sid_timer)
+;;; if linked(raster_interrupt) || linked(timers) || linked(sid_timer)
     pha                     ; an interrupt may cover all seven of NTSC's lines from there on
     lda VIC_RASTER
 @above:
@@ -197,7 +205,7 @@ NTSC_SPARE_TICKS = 42
     bcs @past
     lda #0
 @past:
-;;; if linked(raster_next) || linked(timers) || linked(sid_timer)
+;;; if linked(raster_interrupt) || linked(timers) || linked(sid_timer)
     cmp VIC_RASTER
     bit VIC_CONTROL_1
     bmi @below
@@ -302,6 +310,10 @@ NTSC_SPARE_TICKS = 42
 @due:
     txa
     pha
+;;; if linked(tick_giving_way)
+    lda #$C0                ; one handler must not interrupt another
+    sta tick_is_running
+;;; endif
 @call:
     jsr 0
     pla

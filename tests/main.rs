@@ -6,6 +6,7 @@
     clippy::disallowed_macros
 )]
 
+mod arcade;
 mod art;
 mod bench;
 mod command_line;

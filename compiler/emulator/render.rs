@@ -1,6 +1,7 @@
 //! The pixels of one raster line, and the collisions in it.
 
 use super::CHARACTER_ROM_SIZE;
+use super::Standard;
 use super::picture::{WIDTH, WINDOW_LEFT};
 use super::vic::{
     BACKGROUND, BITMAP_MODE, BORDER, CONTROL_1, CONTROL_2, POINTERS, SPRITE_BEHIND, SPRITE_COLOURS,
@@ -11,9 +12,9 @@ const EXTENDED_COLOUR: u8 = 0x40;
 const MULTICOLOUR: u8 = 0x10;
 const COLUMNS_40: u8 = 0x08;
 const SPRITE_POINTERS: u16 = 0x3F8;
-/// The sprite coordinate of the window's left edge, and the one that wraps round to 0.
+/// The sprite coordinate of the window's left edge.
 const SPRITE_LEFT: usize = 24;
-const SPRITE_WRAP: usize = 504;
+const SPRITE_COORDINATES: usize = 512;
 
 /// Memory as the video chip sees it.
 pub struct VideoMemory<'a> {
@@ -76,6 +77,7 @@ impl Cell {
 }
 
 pub struct Line<'a> {
+    pub standard: Standard,
     pub registers: &'a [u8; 0x40],
     pub memory: &'a VideoMemory<'a>,
     pub row: Option<TextRow>,
@@ -167,7 +169,7 @@ impl Line<'_> {
     /// Calls `show` with the place and colour of each sprite pixel that is on top.
     fn scan_sprites(&self, mut show: impl FnMut(usize, u8)) -> Collisions {
         let mut collisions = Collisions::default();
-        let mut sprites_at = [0_u8; SPRITE_WRAP];
+        let mut sprites_at = [0_u8; SPRITE_COORDINATES];
         for (sprite, row) in self.sprite_rows.iter().enumerate() {
             let Some(row) = *row else { continue };
             let bit = 1 << sprite;
@@ -190,7 +192,9 @@ impl Line<'_> {
     fn for_sprite_pixels(&self, sprite: usize, row: u8, mut visit: impl FnMut(usize, u8)) {
         let flag = |register: usize| usize::from(self.registers[register] >> sprite & 1);
         let left = usize::from(self.registers[2 * sprite]) + 256 * flag(SPRITE_X_HIGH);
-        if left >= SPRITE_WRAP {
+        // A PAL line is too short for the last eight.
+        let wrap = SPRITE_COORDINATES.min(8 * self.standard.cycles_per_line() as usize);
+        if left >= wrap {
             return;
         }
         let pointer = screen_offset(self.registers) + SPRITE_POINTERS + sprite as u16;
@@ -214,7 +218,7 @@ impl Line<'_> {
             let value = cells[x / 8].pixel(x % 8);
             if value != 0 {
                 visit(
-                    (left + offset + WINDOW_LEFT - SPRITE_LEFT) % SPRITE_WRAP,
+                    (left + offset + WINDOW_LEFT - SPRITE_LEFT) % wrap,
                     colours[value],
                 );
             }

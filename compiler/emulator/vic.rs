@@ -225,6 +225,7 @@ impl Vic {
 
     fn draw_line(&mut self, memory: &VideoMemory) {
         let line = Line {
+            standard: self.standard,
             registers: &self.registers,
             memory,
             row: self.row,

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use crate::library::prelude::*;
+use crate::library::sprites;
 use crate::library::time::is_ntsc;
 use crate::source::Span;
 use crate::tree::{Assembly, Label, StmtKind};
@@ -16,6 +17,8 @@ const LAST_NTSC_LINE: i64 = 261;
 const LATE_LINE: i64 = 240;
 /// Over a shorter gap, leaving the interrupt and coming back could miss the line.
 const LINES_WORTH_LEAVING: i64 = 4;
+/// The same where the scheduler, which is slower and exact, shares the interrupt out.
+const LINES_WORTH_SCHEDULING: i64 = 12;
 
 pub const FORMS: &[Form] = &[
     Form::function(
@@ -38,6 +41,15 @@ pub const FORMS: &[Form] = &[
             Ok(())
         },
     ),
+    Form::statement(
+        "RASTER OFF",
+        "Stops raster code, or the copper list, until the next RASTER AT or COPPER USE.",
+        |cx, _| {
+            cx.call(routine::RASTER_OFF, []);
+            Ok(())
+        },
+    )
+    .extension(),
     Form::statement(
         "NEXT RASTER",
         "Ends raster code, which runs again in the next frame.",
@@ -140,10 +152,34 @@ fn interrupt_at(cx: &mut Context, handler: Label, line: Expr) {
             Expr::choose(line.clone().above(last.clone()), last, line)
         }
     };
-    cx.call(
-        routine::RASTER_AT,
-        [Expr::address(Symbol::Handler(handler)), line],
-    );
+    cx.later(move |cx| {
+        let entry = if has_scheduler(cx) {
+            settled(cx, handler)
+        } else {
+            handler
+        };
+        cx.call(
+            routine::RASTER_AT,
+            [Expr::address(Symbol::Handler(entry)), line],
+        );
+        Ok(())
+    });
+}
+
+/// Known once the last line has been read.
+fn has_scheduler(cx: &mut Context) -> bool {
+    sprites::is_multiplexed(cx) || cx.state().scroller.is_used
+}
+
+/// A way into a handler that first waits for the start of its line.
+fn settled(cx: &mut Context, handler: Label) -> Label {
+    let (entry, after) = (cx.named_label("raster_entry"), cx.new_label());
+    cx.goto(after);
+    cx.place_label(entry);
+    cx.call(routine::RASTER_SETTLE, []);
+    cx.goto(handler);
+    cx.place_label(after);
+    entry
 }
 
 /// The line that RASTER AT last asked for, if a NEXT RASTER AT may ask for one that NTSC lacks.
@@ -256,23 +292,44 @@ fn use_list(cx: &mut Context, args: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// The interrupt comes a line early and then watches the beam, so that changes start at the edge.
 fn wait_line(cx: &mut Context, args: &Arguments) -> Result<()> {
     let list = open_list(cx)?;
     let line = cx.constant(args, "line", 0..=LAST_LINE)?;
     if line <= list.line {
         return Ok(());
     }
+    cx.state().copper.open = Some(OpenList { line, ..list });
+    cx.later(move |cx| {
+        match has_scheduler(cx) && line < 256 {
+            true if line - list.line >= LINES_WORTH_SCHEDULING => {
+                resume_at(cx, line, line);
+                cx.call(routine::RASTER_SETTLE, []);
+            }
+            true => watch_for(cx, list, line, false),
+            false => watch_for(cx, list, line, line - list.line >= LINES_WORTH_LEAVING),
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+/// Leaves the interrupt, and goes on with a list's `line` once the beam is at `from`.
+fn resume_at(cx: &mut Context, line: i64, from: i64) {
+    let next = cx.named_label(format!("copper_line_{line}"));
+    hand_over(cx, next, from);
+    cx.emit(StmtKind::Return);
+    cx.place_label(next);
+}
+
+/// The interrupt comes a line early and then watches the beam, so that changes start at the edge.
+fn watch_for(cx: &mut Context, list: OpenList, line: i64, leaves: bool) {
     let (is_on_ntsc, reached) = (line <= LAST_NTSC_LINE, cx.new_label());
     let ntsc_has_room = LAST_NTSC_LINE - list.line >= LINES_WORTH_LEAVING;
     if !is_on_ntsc && !ntsc_has_room {
         cx.goto_if(is_ntsc(), reached);
     }
-    if line - list.line >= LINES_WORTH_LEAVING {
-        let next = cx.named_label(format!("copper_line_{line}"));
-        hand_over(cx, next, line - 1);
-        cx.emit(StmtKind::Return);
-        cx.place_label(next);
+    if leaves {
+        resume_at(cx, line, line - 1);
     }
     if !is_on_ntsc && ntsc_has_room {
         cx.goto_if(is_ntsc(), reached);
@@ -292,8 +349,6 @@ fn wait_line(cx: &mut Context, args: &Arguments) -> Result<()> {
     }
     cx.repeat_while(is_early, |_| ());
     cx.place_label(reached);
-    cx.state().copper.open = Some(OpenList { line, ..list });
-    Ok(())
 }
 
 fn copper_target(cx: &mut Context, args: &Arguments) -> Result<Place> {

@@ -36,6 +36,8 @@ pub struct State {
     pub actors: sprites::Cast,
     pub backgrounds: sprites::Backgrounds,
     pub sprites: sprites::Sprites,
+    pub shapes: sprites::Store,
+    pub scroller: tiles::Scroller,
     pub storage: storage::Storage,
     pub tasks: tasks::Tasks,
     pub clears_at_start: bool,
@@ -69,6 +71,8 @@ impl State {
 #[derive(Clone)]
 pub enum Resource {
     Sheet(Rc<pictures::Sheet>),
+    /// The frame of a sheet whose number is in a variable.
+    Frame(Rc<pictures::Sheet>, crate::tree::Place),
     Map(Rc<tiles::Map>),
     Font(tiles::Font),
     Sprite(Style),

@@ -37,6 +37,7 @@ MODE_MULTICOLOUR = $C0
 ;;; routine screen_bitmap
 ; A is for the second control register, and X is the mode.
 ;;; uses bitmap bitmap_colours
+;;; hooks bitmap_coming
 ;;; if linked(screen_keeps_scroll) || named($D016)
     eor VIC_CONTROL_2
     and #$F0
@@ -52,7 +53,7 @@ MODE_MULTICOLOUR = $C0
 
 ;;; routine screen_select
 ; A is for the first control register, and X is the mode. A new mode starts white on black.
-;;; if linked(raster_at) && !linked(multiplexer)
+;;; if linked(raster_at)
     ora raster_high_bit
 ;;; endif
     sta VIC_CONTROL_1
@@ -77,6 +78,7 @@ MODE_MULTICOLOUR = $C0
 ; Shows the text screen. A is $10 for multicolour characters, X is $40 for four backgrounds.
 ;;; in: A, X
 ;;; uses text_screen
+;;; hooks text_coming
     ora #$C8
 ;;; if linked(screen_keeps_scroll) || named($D016)
     eor VIC_CONTROL_2

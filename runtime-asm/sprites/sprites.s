@@ -1,10 +1,6 @@
 ; The eight hardware sprites. A handle is the number of one; or, for a stack of them, it has the
 ; first in its low nibble and the one after the last in its high nibble.
 
-;;; equates
-SPRITE_POINTERS = $3F8              ; within a screen
-SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` describes it
-
 ;;; data sprite_bits
     .byte 1, 2, 4, 8, 16, 32, 64, 128, 0
 
@@ -81,9 +77,13 @@ SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` des
 ;;; in: X, Y
 ;;; clobbers: A X
     jsr sprite_range
-    tya
 @part:
+    tya
     sta VIC_SPRITE_COLOUR,x
+;;; if FRAME_STYLES
+    lda #$0F
+    sta part_chosen,x
+;;; endif
     inx
     cpx r2
     bcc @part
@@ -131,16 +131,20 @@ SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` des
 ;;; routine sprite_define
 ; Gives a handle the shapes at r0 r1. Parts that are left over become blank.
 ;;; in: X, r0 r1
-;;; uses sprite_shapes
 ;;; changes VIC_SPRITE_MULTICOLOUR VIC_SPRITE_EXPAND_X VIC_SPRITE_EXPAND_Y
     jsr sprite_range
 @part:
-    txa
-    sta text_screen+SPRITE_POINTERS,x
-;;; if linked(bitmap_colours)
-    sta bitmap_colours+SPRITE_POINTERS,x
+;;; if SHAPES_RESIDENT
+;;; if FRAME_STYLES
+    lda #0
+    sta part_chosen,x
 ;;; endif
+    jsr part_take_frames
+;;; else
+    txa
+    jsr sprite_point
     jsr shape_copy
+;;; endif
     sta VIC_SPRITE_COLOUR,x
     asl
     sta r3
@@ -151,19 +155,23 @@ SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` des
     ldy #<VIC_SPRITE_MULTICOLOUR
 ;;; if linked(stacked_sprites)
     jsr @style
-    ldy #SHAPE_STYLE
+    ldy #SHAPE_SIZE-1
     lda (r0),y
     bpl @more
     and #$F0
-    sta blank_shape+SHAPE_STYLE
-    lda #<(blank_shape-64)
+    sta blank_shape+SHAPE_SIZE-1
+;;; if SHAPES_RESIDENT
+    lda #BLANK_SHAPE
+    sta blank_shape
+;;; endif
+    lda #<(blank_shape-SHAPE_SIZE)
     sta r0
-    lda #>(blank_shape-64)
+    lda #>(blank_shape-SHAPE_SIZE)
     sta r1
 @more:
     lda r0
     clc
-    adc #64
+    adc #SHAPE_SIZE
     sta r0
     bcc @same_page
     inc r1
@@ -185,48 +193,85 @@ SHAPE_STYLE = 63                    ; the spare byte of a shape; `sprite.rs` des
 
 ;;; variable blank_shape 64 working
 
-;;; routine shape_copy
-; Copies the shape at r0 r1 to the VIC's block number A, and gives its style.
-;;; in: A, r0 r1
-;;; out: A
-;;; clobbers: Y
-    ldy #0
-    sty r4
-    lsr
-    ror r4
-    lsr
-    ror r4
-    ora #>sprite_shapes
-    sta r5
-    ldy #62
-@row:
-    .repeat 3
-    lda (r0),y
-    sta (r4),y
-    dey
-    .endrepeat
-    bpl @row
-    ldy #SHAPE_STYLE
-    lda (r0),y
+;;; setting BLANK_SHAPE 0
+
+;;; equates
+SHAPE_SIZE = 64-61*SHAPES_RESIDENT  ; a record without a part's place
+
+;;; routine sprite_frame
+; A frame that the sprite lacks changes nothing.
+;;; in: X, A
+;;; changes VIC_SPRITE_MULTICOLOUR
+    sta r6
+    jsr sprite_range
+@part:
+    lda r6
+    cmp part_frames,x
+    bcs @next
+    adc part_first,x
+    jsr part_show
+;;; if FRAME_STYLES
+    ldy part_shape,x
+    lda part_chosen,x
+    bne @coloured
+    lda shape_styles-FIRST_SHAPE,y
+    sta VIC_SPRITE_COLOUR,x
+@coloured:
+;;; endif
+;;; if FRAME_STYLES & STYLE_MULTICOLOUR
+    lda shape_styles-FIRST_SHAPE,y
+    and #STYLE_MULTICOLOUR
+    cmp #1
+    lda VIC_SPRITE_MULTICOLOUR
+    ora sprite_bits,x
+    bcs @styled
+    eor sprite_bits,x
+@styled:
+    sta VIC_SPRITE_MULTICOLOUR
+;;; endif
+@next:
+;;; if linked(stacked_sprites)
+    inx
+    cpx r2
+    bcc @part
+;;; endif
     rts
 
-;;; variable sprite_hits 1 lasting
-; Reading the VIC's register clears it, so the bits are kept here until each is asked for.
-;;; hook startup
-    lda VIC_SPRITE_HITS_SPRITE      ; forgets what came before the program
-
-;;; routine sprite_collision
-;;; in: X
+;;; routine sprite_as_part
+; Describes the first hardware sprite of a handle as the multiplexer's parts are, and gives its number.
+;;; in: A
 ;;; out: A
-;;; clobbers: X
-    lda VIC_SPRITE_HITS_SPRITE
-    ora sprite_hits
-    sta sprite_hits
-    jsr sprite_mask
-    and sprite_hits
-    beq @clear
-    eor sprite_hits
-    sta sprite_hits
+;;; clobbers: X Y
+    and #7
+    tax
+    asl
+    tay
+    lda VIC_SPRITE_X,y
+    sta part_x,x
+    lda VIC_SPRITE_X_HIGH
+    jsr @bit
+    rol
+    sta part_x_high,x
+    lda VIC_SPRITE_ENABLE
+    jsr @bit
+    lda VIC_SPRITE_Y,y
+    sta part_y,x
+    bcs @shown
     lda #$FF
-@clear:
+@shown:
+    sta part_line,x
+    lda VIC_SPRITE_EXPAND_X
+    jsr @bit
+    ror
+    sta part_style,x
+    lda VIC_SPRITE_EXPAND_Y
+    jsr @bit
+    ror part_style,x
+    lsr part_style,x
+    txa
+    rts
+@bit:
+    and sprite_bits,x
+    cmp #1
+    lda #0
     rts

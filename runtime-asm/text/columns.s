@@ -124,3 +124,23 @@ OPCODE_RTS = $60
     lda #TEXT_COLUMNS
     ldy #0
     jsr column_unroll
+
+;;; routine column_clear
+; Blanks column X, five rows at a time.
+    ldy #5
+@rows:
+    lda empty_tile
+    .repeat 5, part
+    sta text_screen+200*part,x
+    .endrepeat
+    lda pen_colour
+    .repeat 5, part
+    sta COLOUR_RAM+200*part,x
+    .endrepeat
+    txa
+    clc
+    adc #TEXT_COLUMNS
+    tax
+    dey
+    bne @rows
+    rts

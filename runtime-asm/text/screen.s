@@ -28,6 +28,12 @@ TEXT_LAST_ROW = 960
 ;;; falls into screen_clear
 
 ;;; routine screen_clear
+;;; if linked(scroll_start)
+    bit scroll_is_on
+    bpl @still
+    jmp panels_clear
+@still:
+;;; endif
 ;;; if TEXT_MODE && (HIRES_MODE || MULTICOLOUR_MODE)
     bit screen_mode
     bmi @on_bitmap
@@ -65,6 +71,12 @@ TEXT_LAST_ROW = 960
 ;;; endif
 
 ;;; routine console_scroll_up
+;;; if linked(scroll_start)
+    bit scroll_is_on
+    bpl @still
+    jmp panel_scroll_up
+@still:
+;;; endif
 ;;; if linked(console_set)
     jsr console_is_whole
     beq @whole

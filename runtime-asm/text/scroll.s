@@ -17,7 +17,6 @@
     jmp area_clear
 
 ;;; routine console_scroll_left
-    jsr area_of_console
 ;;; if TEXT_MODE && !TEXT_MOVES && !HIRES_MODE && !MULTICOLOUR_MODE && !linked(console_set)
     ldx #0
 @column:
@@ -25,27 +24,27 @@
     inx
     cpx #TEXT_COLUMNS-1
     bne @column
-    ldx #0
-    jsr area_far_edge
+    jmp column_clear
 ;;; else
+    jsr area_of_console
     jsr area_shift_left
-;;; endif
     jmp area_clear
+;;; endif
 
 ;;; routine console_scroll_right
-    jsr area_of_console
 ;;; if TEXT_MODE && !TEXT_MOVES && !HIRES_MODE && !MULTICOLOUR_MODE && !linked(console_set)
     ldx #TEXT_COLUMNS-2
 @column:
     jsr column_right
     dex
     bpl @column
-    ldx #0
-    jsr area_near_edge
+    inx
+    jmp column_clear
 ;;; else
+    jsr area_of_console
     jsr area_shift_right
-;;; endif
     jmp area_clear
+;;; endif
 
 ;;; routine line_scroll_left
     jsr area_of_line
@@ -145,4 +144,36 @@
     jsr area_shift_right
     jmp area_put_edge
 @done:
+    rts
+
+;;; variable scroll_overran 1 unguarded
+
+;;; routine scroll_note_overrun
+; Moving all the characters takes a frame, so one that starts in the border ends in the next.
+;;; clobbers: A
+    jsr beam_is_in_border
+    ror scroll_overran
+    rts
+;;; hook frame_wait 10
+; The frame that was to be waited for has ended, and the next is not yet showing.
+    bit scroll_overran
+    bpl @wait
+    pha
+    lda #0
+    sta scroll_overran
+    jsr beam_is_in_border
+    pla
+    bcc @wait
+    rts
+@wait:
+
+;;; routine beam_is_in_border
+; Sets the carry between the end of one picture and the start of the next.
+;;; clobbers: A
+    lda VIC_CONTROL_1
+    asl
+    bcs @known
+    lda #50
+    cmp VIC_RASTER
+@known:
     rts

@@ -16,7 +16,7 @@ const PALETTE: [u32; 16] = [
     0x433900, 0x9A6759, 0x444444, 0x6C6C6C, 0x9AD284, 0x6C5EB5, 0x959595,
 ];
 
-fn png(width: usize, height: usize, pixel: impl Fn(usize, usize) -> u8) -> Vec<u8> {
+pub fn png(width: usize, height: usize, pixel: impl Fn(usize, usize) -> u8) -> Vec<u8> {
     let image = image::RgbImage::from_fn(width as u32, height as u32, |x, y| {
         let [_, rgb @ ..] = PALETTE[usize::from(pixel(x as usize, y as usize))].to_be_bytes();
         image::Rgb(rgb)
@@ -28,7 +28,7 @@ fn png(width: usize, height: usize, pixel: impl Fn(usize, usize) -> u8) -> Vec<u
 
 /// A map of one layer, with square tiles from `tiles.png`. `tiles` goes in its tileset, and `more`
 /// after its layer.
-fn tmx(side: usize, width: usize, cells: &[usize], tiles: &str, more: &str) -> String {
+pub fn tmx(side: usize, width: usize, cells: &[usize], tiles: &str, more: &str) -> String {
     let size = format!(r#"width="{width}" height="{}""#, cells.len() / width);
     let tile = format!(r#"tilewidth="{side}" tileheight="{side}""#);
     let cells = Vec::from_iter(cells.iter().map(|tile| (tile + 1).to_string())).join(",");
@@ -43,6 +43,7 @@ pub fn with_manuals_art(files: MemoryFiles) -> MemoryFiles {
     let level = tmx(8, 4, &[0, 1, 2, 3], maps::TILES, maps::OBJECTS);
     files
         .with("level.tmx", level)
+        .with("valley.tmx", tmx(8, 60, &[0; 60 * 20], "", ""))
         .with("tiles.png", png(56, 8, |x, _| (x / 8) as u8))
         .with("boss.tx", maps::TEMPLATE)
         .with("title.kla", editors::koala())

@@ -2,7 +2,7 @@
 
 use ugb64::MemoryFiles;
 
-use crate::support::{DEFAULT_LEVEL, compile, errors, try_compile};
+use crate::support::{DEFAULT_LEVEL, compile, try_compile};
 
 const MSPRITE: &str = "s = MSPRITE(NEW IMAGE(24, 21))";
 
@@ -26,13 +26,13 @@ fn with_tune_at(address: u16, source: &str) -> Result<String, String> {
 }
 
 #[test]
-fn the_raster_interrupt_has_one_owner() {
-    let said = errors(&format!(
-        "{MSPRITE}\nRASTER AT 9 WITH top\nHALT\ntop: NEXT RASTER"
-    ));
-    assert_names(&said, ["the raster interrupt", MSPRITE, "RASTER AT 9"]);
-    let said = errors(&format!("BEGIN COPPER\nCOPPER NOP\nEND COPPER\n{MSPRITE}"));
-    assert_names(&said, ["the raster interrupt", MSPRITE, "BEGIN COPPER"]);
+fn the_raster_interrupt_is_shared() {
+    for raster in [
+        "RASTER AT 9 WITH top\nHALT\ntop: NEXT RASTER",
+        "BEGIN COPPER\nCOPPER NOP\nEND COPPER",
+    ] {
+        assert_eq!(compile(&format!("{MSPRITE}\n{raster}")).warnings, "");
+    }
     let both =
         "BEGIN COPPER\nEND COPPER\nRASTER AT 9 WITH top\nHALT\ntop: POKE $D012, 9: NEXT RASTER";
     assert_eq!(compile(both).warnings, "");

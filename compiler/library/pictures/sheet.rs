@@ -463,6 +463,14 @@ fn extract(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         });
     match picture {
         Some(picture) => Ok(picture.convert(cx)?.store(cx, Type::Image)),
-        None => Ok((image.frame(cx, strip, frame) - 1).to(Type::Image)),
+        None => match image.sheet.clone().filter(|_| strip.is_none()) {
+            Some(sheet) => {
+                let (frame, number) = (cx.keep(frame), cx.variable("frame number", Type::Word));
+                cx.store(&number, frame.clone());
+                let address = (image.frame(cx, None, frame) - 1).to(Type::Image);
+                Ok(cx.describe(address, Resource::Frame(sheet, number)))
+            }
+            None => Ok((image.frame(cx, strip, frame) - 1).to(Type::Image)),
+        },
     }
 }

@@ -196,7 +196,7 @@ impl Variables {
 }
 
 /// Replaces some bits of a VIC register.
-pub(super) fn set_bits(cx: &mut Context, register: abi::Symbol, mask: i64, bits: Expr) {
+pub fn set_bits(cx: &mut Context, register: abi::Symbol, mask: i64, bits: Expr) {
     let read = |name| Expr::symbol(name).peek(Type::Byte);
     let bits = bits.to(Type::Byte) & mask;
     if register != symbol::VIC_CONTROL_1 {
@@ -262,6 +262,7 @@ fn scroll(cx: &mut Context, args: &Arguments) -> Result<()> {
                 }
                 Ok(())
             });
+            cx.call(routine::SCROLL_NOTE_OVERRUN, []);
         });
     }
     Ok(())
@@ -302,6 +303,15 @@ fn show_from(cx: &mut Context, args: &Arguments) -> Result<()> {
     cx.require(symbol::VIDEO_BANK);
     if args.has("TEXTMAP") {
         write_text_at(cx, (address.clone() & 0x3C00) | 0x8000);
+    }
+    if args.has("TEXTMAP") || args.has("COLORMAP") {
+        let page = ((address.clone() & 0x3C00) | 0x8000) >> 8;
+        cx.later(move |cx| {
+            if !cx.state().shapes.wanted.is_empty() {
+                cx.call(routine::SPRITE_POINTERS_FOLLOW, [page]);
+            }
+            Ok(())
+        });
     }
     let (mask, shift) = match args.words().as_str() {
         "BITMAP AT" => (0x08, 10),

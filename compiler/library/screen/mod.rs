@@ -7,7 +7,7 @@ mod modes;
 mod sizes;
 
 pub use colours::colour_name;
-pub use display::{Display, end_of_frame};
+pub use display::{Display, end_of_frame, set_bits};
 pub use modes::{ScreenMode, enable, has_bitmap, mode};
 pub use sizes::width;
 

@@ -2,7 +2,10 @@
 
 use super::create::{self, Sprite, sprite_flags};
 use super::path;
+use crate::assets::sprite;
+use crate::library::faults;
 use crate::library::prelude::*;
+use crate::library::tiles::scroller;
 
 /// The numbers of the VIC's registers that have a bit for each sprite.
 const ENABLE: u8 = 0x15;
@@ -10,6 +13,9 @@ const EXPAND_Y: u8 = 0x17;
 const BEHIND: u8 = 0x1B;
 const MULTICOLOUR: u8 = 0x1C;
 const EXPAND_X: u8 = 0x1D;
+/// What `part_use` has for the part that a handle names.
+const FIRST_PART: i64 = 1;
+const COLOUR_BITS: u8 = 0x0F;
 
 pub const FORMS: &[Form] = &[
     Form::statement(
@@ -30,29 +36,16 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         concat!(
-            "{SPRITE | CSPRITE | MSPRITE} sprite? action:{ENABLE | DISABLE | ON | OFF | MULTICOLOR | MONOCOLOR | COLOR colour | PRIORITY behind | {AT | POSITION} x, y | {EXPAND | COMPRESS} {HORIZONTAL | VERTICAL} | {HORIZONTAL | VERTICAL} {EXPAND | COMPRESS} | REPLACE image:name [(",
+            "{SPRITE | CSPRITE | MSPRITE} sprite? action:{ENABLE | DISABLE | ON | OFF | MULTICOLOR | MONOCOLOR | COLOR colour | PRIORITY behind | {AT | POSITION} x, y [IN TILEMAP] | FRAME frame | FREE | {EXPAND | COMPRESS} {HORIZONTAL | VERTICAL} | {HORIZONTAL | VERTICAL} {EXPAND | COMPRESS} | REPLACE {IMAGE(image FRAME nth) | image:name} flags:[(",
             sprite_flags!(),
             ")]}+"
         ),
-        "Changes a sprite, or all of them. The top left pixel of the screen is at 48,50, or at 24,50 for an MSPRITE. PRIORITY is an extension.",
+        "Changes a sprite, or all of them. The top left pixel of the screen is at 48,50, or at 24,50 for an MSPRITE. PRIORITY, IN TILEMAP, FRAME and FREE are extensions.",
         |cx, args| {
             for_sprites(cx, args, |cx, sprite| {
                 args.groups("action")
                     .try_for_each(|action| act(cx, sprite, action))
             })
-        },
-    ),
-    Form::function(
-        "= {COLLISION | HIT}(sprite)",
-        "Whether a sprite has touched another since this was last asked of it; for an MSPRITE, whether their boxes overlap.",
-        |cx, args| {
-            let sprite = Sprite::read(cx, slot(args, "sprite")?)?;
-            let routine = if sprite.is_multiplexed {
-                routine::MSPRITE_COLLISION
-            } else {
-                routine::SPRITE_COLLISION
-            };
-            Ok(Expr::call(routine, [sprite.handle], Type::SignedByte))
         },
     ),
     Form::statement(
@@ -103,35 +96,43 @@ fn for_sprites(
             act(cx, &sprite)
         });
     }
-    let part = cx.temporary(Expr::byte(0));
     let count = Place::runtime(symbol::MSPRITE_COUNT, Type::Byte);
-    cx.repeat_while(part.read().below(count.read()), |cx| {
-        let sprite = Sprite::of(cx, &part.read());
-        let done = act(cx, &sprite);
-        cx.repeat_until(|cx| {
-            let style = cx.keep((Expr::symbol(symbol::PART_STYLE) + part.read()).peek(Type::Byte));
-            cx.store(&part, part.read() + 1);
-            style.at_least(0x80)
-        });
-        done
+    cx.count_up(count.read(), |cx, part| {
+        let usage = (Expr::symbol(symbol::PART_USE) + part.clone()).peek(Type::Byte);
+        let sprite = Sprite::of(cx, &part.to(Type::Msprite));
+        cx.when(usage.equals(FIRST_PART), |cx| act(cx, &sprite))
     })
 }
 
 fn act(cx: &mut Context, sprite: &Sprite, action: &Arguments) -> Result<()> {
     let has = |word| action.has(word);
     if has("REPLACE") {
-        sprite.replace(cx, action)?;
+        sprite.replace(cx, action, action.groups("flags").next())?;
+    } else if let Some(frame) = cx.optional(action, "frame", Type::Byte)? {
+        cx.note_extension(action.span, "SPRITE FRAME");
+        choose_frame(cx, sprite, frame);
+    } else if has("FREE") {
+        cx.note_extension(action.span, "SPRITE FREE");
+        if !sprite.is_multiplexed {
+            return Err(error(action.span, "FREE is only for an MSPRITE"));
+        }
+        cx.call(routine::MSPRITE_FREE, [sprite.handle.clone()]);
     } else if has("AT") || has("POSITION") {
         let x = cx.arg_as(action, "x", Type::Integer)?;
         let y = cx.arg_as(action, "y", Type::Integer)?;
-        place(cx, sprite, x, y);
+        match has("TILEMAP") {
+            true => place_in_map(cx, sprite, [x, y]),
+            false => place(cx, sprite, x, y),
+        }
     } else if let Some(colour) = cx.optional(action, "colour", Type::Byte)? {
-        let routine = if sprite.is_multiplexed {
-            routine::MSPRITE_COLOUR
-        } else {
-            routine::SPRITE_COLOUR
-        };
-        cx.call(routine, [sprite.handle.clone(), colour]);
+        let handle = sprite.handle.clone();
+        match sprite.is_multiplexed {
+            true => cx.call(
+                routine::MSPRITE_STYLE,
+                [handle, Expr::byte(COLOUR_BITS), colour],
+            ),
+            false => cx.call(routine::SPRITE_COLOUR, [handle, colour]),
+        }
     } else if let Some(behind) = cx.optional(action, "behind", Type::Byte)? {
         cx.note_extension(action.span, "SPRITE PRIORITY");
         switch_by(cx, sprite, BEHIND, behind);
@@ -150,31 +151,89 @@ fn act(cx: &mut Context, sprite: &Sprite, action: &Arguments) -> Result<()> {
     Ok(())
 }
 
+fn choose_frame(cx: &mut Context, sprite: &Sprite, frame: Expr) {
+    let shapes = &mut cx.state().shapes;
+    (shapes.is_resident, shapes.has_frames) = (true, true);
+    let (frame, span) = (cx.keep(frame), cx.span());
+    if cx.options().checked {
+        let part = sprite.handle.clone() & if sprite.is_multiplexed { 31 } else { 7 };
+        let frames = (Expr::symbol(symbol::PART_FRAMES) + part).peek(Type::Byte);
+        cx.when(frame.clone().at_least(frames), |cx| {
+            faults::stop(cx, "no such frame")
+        });
+    }
+    cx.call(
+        sprite.frame_routine(),
+        [sprite.handle.clone(), frame.clone()],
+    );
+    cx.later(move |cx| {
+        let sheets = cx.state().shapes.wanted.iter();
+        let most = sheets.map(|it| it.0.frames.len()).max().unwrap_or(0) as i64;
+        match frame.as_constant() {
+            _ if most < 2 => Err(error(
+                span,
+                "FRAME needs a sprite that is made from a whole atlas, as in `SPRITE(atlas)`",
+            )),
+            Some(number) if number >= most => {
+                Err(error(span, format!("no sprite has a frame {number}")))
+            }
+            _ => Ok(()),
+        }
+    });
+}
+
 pub fn place(cx: &mut Context, sprite: &Sprite, x: Expr, y: Expr) {
-    let routine = if sprite.is_multiplexed {
-        routine::MSPRITE_AT
-    } else {
-        routine::SPRITE_AT
-    };
-    cx.call(routine, [sprite.handle.clone(), x, y]);
+    let handle = sprite.handle.clone();
+    if !sprite.is_multiplexed {
+        return cx.call(routine::SPRITE_AT, [handle, x, y]);
+    }
+    let [x, y] = [x, y].map(|it| cx.keep(it.to(Type::Word)));
+    cx.later(move |cx| {
+        // Over a map that scrolls, what is far away must not wrap round into sight.
+        let y = match cx.state().scroller.is_used {
+            true => Expr::choose(y.clone().above(255), Expr::byte(255), y.to(Type::Byte)),
+            false => y,
+        };
+        cx.call(routine::MSPRITE_AT, [handle, x, y]);
+        Ok(())
+    });
+}
+
+fn place_in_map(cx: &mut Context, sprite: &Sprite, [x, y]: [Expr; 2]) {
+    cx.note_extension(cx.span(), "IN TILEMAP");
+    let [right, down] = scroller::sprite_offsets(cx);
+    let [x, y] = [x + right, y + down].map(|it| cx.keep(it.to(Type::Word)));
+    if sprite.is_multiplexed {
+        return place(cx, sprite, x, y);
+    }
+    let is_near = x.clone().below(344) & y.clone().below(256);
+    place(cx, sprite, x << 1, Expr::choose(is_near, y, 0));
 }
 
 fn switch(cx: &mut Context, sprite: &Sprite, register: u8, on: bool) {
     let handle = sprite.handle.clone();
-    match (sprite.is_multiplexed, register) {
-        (true, ENABLE) => cx.call(routine::MSPRITE_HIDE, [handle, Expr::truth(!on)]),
-        (true, _) => cx.poke(
-            Expr::symbol(symbol::VIC_SPRITE_X) + i64::from(register),
-            Expr::truth(on),
+    let flag = match register {
+        EXPAND_Y => sprite::TALL,
+        EXPAND_X => sprite::WIDE,
+        MULTICOLOUR => sprite::MULTICOLOUR,
+        BEHIND => sprite::BEHIND,
+        _ => 0,
+    };
+    let shapes = &mut cx.state().shapes;
+    match on {
+        true => shapes.flags_set |= flag,
+        false => shapes.flags_clear |= flag,
+    }
+    match (sprite.is_multiplexed, on) {
+        (true, _) if register == ENABLE => {
+            cx.call(routine::MSPRITE_HIDE, [handle, Expr::truth(!on)])
+        }
+        (true, _) => cx.call(
+            routine::MSPRITE_STYLE,
+            [handle, Expr::byte(flag), Expr::truth(on)],
         ),
-        _ => cx.call(
-            if on {
-                routine::SPRITE_SET
-            } else {
-                routine::SPRITE_CLEAR
-            },
-            [handle, Expr::byte(register)],
-        ),
+        (false, true) => cx.call(routine::SPRITE_SET, [handle, Expr::byte(register)]),
+        (false, false) => cx.call(routine::SPRITE_CLEAR, [handle, Expr::byte(register)]),
     }
 }
 

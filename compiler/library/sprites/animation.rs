@@ -231,7 +231,7 @@ impl Animation {
             cx.call(routine::WAIT_VERTICAL_BLANK, []);
         }
         if let Some(sprite) = &self.actor.sprite {
-            show_on_sprite(cx, sprite, sheet, frame)?;
+            show_on_sprite(cx, sprite, sheet, frame);
             actions::place(cx, sprite, x, y);
             return Ok(());
         }
@@ -295,17 +295,11 @@ fn background(cx: &mut Context, args: &Arguments, sheet: &Sheet) -> Result<(Imag
     Ok(made)
 }
 
-fn show_on_sprite(cx: &mut Context, sprite: &Sprite, sheet: &Sheet, frame: Expr) -> Result<()> {
-    let frames = sheet
-        .frames
-        .iter()
-        .map(|picture| Ok(create::convert(cx, &sheet.name, picture, sprite.usual_style())?.bytes));
-    let mut frames = frames.collect::<Result<Vec<_>>>()?;
-    let size = frames.iter().map(Vec::len).max().unwrap_or(0);
-    for frame in &mut frames {
-        frame.resize(size, 0);
-    }
-    let first = create::store(cx, &sheet.name, frames.concat());
-    sprite.define(cx, first + frame.to(Type::Word) * size as i64);
-    Ok(())
+fn show_on_sprite(cx: &mut Context, sprite: &Sprite, sheet: &Rc<Sheet>, frame: Expr) {
+    let look = create::Look {
+        sheet: sheet.clone(),
+        frame: Some(frame),
+        style: sprite.usual_style(cx),
+    };
+    sprite.show(cx, look);
 }

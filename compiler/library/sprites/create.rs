@@ -2,18 +2,12 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
+use super::shapes::{self, HARDWARE_SPRITES, Records};
 use crate::assets::palette::Colour;
-use crate::assets::picture::Picture;
-use crate::assets::sprite::{HEIGHT, Kind, Shapes, Style, WIDTH};
+use crate::assets::sprite::{HEIGHT, Kind, Style, WIDTH};
 use crate::library::faults;
 use crate::library::pictures::{Image, Sheet};
 use crate::library::prelude::*;
-use crate::library::screen::colour_name;
-
-const HARDWARE_SPRITES: i64 = 8;
-const MULTIPLEXED_PARTS: usize = 32;
 
 /// The flags that may follow a sprite's picture, as part of a signature.
 macro_rules! sprite_flags {
@@ -26,7 +20,7 @@ pub(super) use sprite_flags;
 pub const FORMS: &[Form] = &[
     Form::function(
         concat!("= SPRITE(image [, previous] ", sprite_flags!(), ")"),
-        "Gives the top left 24x21 of an image to the next hardware sprite, or to a previous one.",
+        "Gives the top left 24x21 of an image, or of each frame of an atlas, to the next hardware sprite, or to a previous one.",
         |cx, args| create(cx, args, Kind::Single),
     ),
     Form::function(
@@ -36,7 +30,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::function(
         concat!("= MSPRITE(image [, previous] ", sprite_flags!(), ")"),
-        "A multiplexed sprite of any size and colours, from an image or as a copy of another.",
+        "A multiplexed sprite of any size and colours, from an image or an atlas, or as a copy of another.",
         |cx, args| create(cx, args, Kind::Multiplexed),
     ),
     Form::function(
@@ -44,7 +38,7 @@ pub const FORMS: &[Form] = &[
         "The number of hardware sprites, 8, and their size, 24 by 21.",
         |_, args| {
             Ok(Expr::word(match args.words().as_str() {
-                "SPRITE COUNT" => HARDWARE_SPRITES,
+                "SPRITE COUNT" => HARDWARE_SPRITES as i64,
                 "SPRITE WIDTH" => WIDTH as i64,
                 _ => HEIGHT as i64,
             }))
@@ -79,8 +73,6 @@ pub struct Sprites {
     is_multiplexed: Option<bool>,
     /// How many hardware sprites have been handed out.
     taken: Option<Place>,
-    shared_colours: Vec<Colour>,
-    stored: FxHashMap<Vec<u8>, Expr>,
 }
 
 /// The value of a sprite.
@@ -90,6 +82,14 @@ pub struct Sprite {
     pub is_multiplexed: bool,
     /// How it was made, if that is known.
     pub style: Option<Style>,
+}
+
+/// What a sprite is to show.
+pub struct Look {
+    pub sheet: Rc<Sheet>,
+    /// The first, unless it is given.
+    pub frame: Option<Expr>,
+    pub style: Style,
 }
 
 impl Sprite {
@@ -102,50 +102,130 @@ impl Sprite {
     }
 
     pub fn of(cx: &mut Context, value: &Expr) -> Self {
+        let is_multiplexed = value.ty == Type::Msprite || is_multiplexed(cx);
+        let handle = value.bare().clone().to(Type::Byte);
         Self {
-            handle: value.bare().clone().to(Type::Byte),
-            is_multiplexed: value.ty == Type::Msprite || is_multiplexed(cx),
+            handle: match is_multiplexed && value.ty != Type::Msprite {
+                true => handle & 31,
+                false => handle,
+            },
+            is_multiplexed,
             style: cx.resource_of(value).and_then(Resource::sprite),
         }
     }
 
     /// The style for a new shape that names none.
-    pub fn usual_style(&self) -> Style {
-        let kind = if self.is_multiplexed {
-            Kind::Multiplexed
-        } else {
-            Kind::Single
-        };
-        let plain = Style {
-            kind,
-            is_multicolour: false,
+    pub fn usual_style(&self, cx: &mut Context) -> Style {
+        let mut others = cx.state().shapes.wanted.iter().peekable();
+        let are_multicolour = others.peek().is_some() && others.all(|it| it.1.is_multicolour);
+        self.style.unwrap_or(Style {
+            kind: if self.is_multiplexed {
+                Kind::Multiplexed
+            } else {
+                Kind::Single
+            },
+            is_multicolour: self.is_multiplexed && are_multicolour,
             is_wide: false,
             is_tall: false,
             ignored: None,
-        };
-        self.style.unwrap_or(plain)
+        })
     }
 
-    pub fn define(&self, cx: &mut Context, shapes: Expr) {
-        let routine = if self.is_multiplexed {
-            routine::MSPRITE_DEFINE
-        } else {
-            routine::SPRITE_DEFINE
+    pub fn show(&self, cx: &mut Context, look: Look) {
+        let (sprite, look) = (self.clone(), look.noted(cx));
+        cx.later(move |cx| {
+            let records = look.records(cx)?;
+            sprite.define(cx, &look, records);
+            Ok(())
+        });
+    }
+
+    fn define(&self, cx: &mut Context, look: &Look, records: Records) {
+        let routine = match self.is_multiplexed {
+            true => routine::MSPRITE_DEFINE,
+            false => routine::SPRITE_DEFINE,
         };
-        cx.call(routine, [self.handle.clone(), shapes]);
+        let handle = cx.keep(self.handle.clone());
+        match look.frame.clone() {
+            Some(frame) if cx.state().shapes.is_resident => {
+                cx.call(routine, [handle.clone(), records.address]);
+                cx.call(self.frame_routine(), [handle, frame.to(Type::Byte)]);
+            }
+            Some(frame) => {
+                let offset = frame.to(Type::Word) * records.frame_size as i64;
+                cx.call(routine, [handle, records.address + offset]);
+            }
+            None => cx.call(routine, [handle, records.address]),
+        }
+    }
+
+    pub fn frame_routine(&self) -> Routine<2> {
+        match self.is_multiplexed {
+            true => routine::MSPRITE_FRAME,
+            false => routine::SPRITE_FRAME,
+        }
     }
 
     /// REPLACE, which keeps the sprite's kind.
-    pub fn replace(&self, cx: &mut Context, args: &Arguments) -> Result<()> {
-        let mut style = self.usual_style();
-        if args.has("(") {
-            style = written_style(cx, args, style.kind)?;
+    pub fn replace(
+        &self,
+        cx: &mut Context,
+        args: &Arguments,
+        flags: Option<&Arguments>,
+    ) -> Result<()> {
+        let mut style = self.usual_style(cx);
+        if let Some(flags) = flags {
+            style = written_style(cx, flags, style.kind)?;
         }
-        let sheet = sheet_in(cx, slot(args, "image")?)?;
-        let shapes = convert(cx, &sheet.name, &sheet.frames[0], style)?;
-        let shapes = store(cx, &sheet.name, shapes.bytes);
-        self.define(cx, shapes);
+        let mut look = Look::read(cx, slot(args, "image")?, style)?;
+        if let Some(written) = args.get("nth") {
+            cx.note_extension(args.span, "REPLACE with a frame");
+            let last = look.sheet.frames.len() as i64 - 1;
+            let frame = cx.value_as(written, Type::Word)?;
+            match frame.as_constant() {
+                Some(_) => {
+                    let number = cx.constant_in(written, "frame", 0..=last)? as usize;
+                    let frames = vec![look.sheet.frames[number].clone()];
+                    look.sheet = Rc::new(Sheet::new(&look.sheet.name, frames, look.sheet.format));
+                }
+                None => look.frame = Some(frame),
+            }
+        }
+        self.show(cx, look);
         Ok(())
+    }
+}
+
+impl Look {
+    fn read(cx: &mut Context, written: &ast::Expr, style: Style) -> Result<Self> {
+        let (steps, value) = cx.capture(|cx| cx.value(written));
+        let value = value?;
+        let (sheet, frame) = match cx.resource_of(&value) {
+            Some(Resource::Frame(sheet, number)) => {
+                cx.append(steps);
+                cx.keep(value);
+                (sheet, Some(number.read()))
+            }
+            _ => (sheet_in(cx, written)?, None),
+        };
+        let style = style.for_picture(&sheet.frames[0]);
+        Ok(Self {
+            sheet,
+            frame,
+            style,
+        })
+    }
+
+    fn noted(self, cx: &mut Context) -> Self {
+        let wanted = &mut cx.state().shapes.wanted;
+        if !(wanted.iter()).any(|it| Rc::ptr_eq(&it.0, &self.sheet) && it.1 == self.style) {
+            wanted.push((self.sheet.clone(), self.style));
+        }
+        self
+    }
+
+    fn records(&self, cx: &mut Context) -> Result<Records> {
+        shapes::records(cx, &self.sheet, self.style, self.frame.is_some())
     }
 }
 
@@ -196,40 +276,30 @@ fn create(cx: &mut Context, args: &Arguments, kind: Kind) -> Result<Expr> {
         let original = Sprite::read(cx, written)?;
         let copy =
             take_parts(cx, routine::MSPRITE_DUPLICATE, original.handle.clone()).to(Type::Msprite);
-        return Ok(cx.describe(copy, Resource::Sprite(original.usual_style())));
+        let style = original.usual_style(cx);
+        return Ok(cx.describe(copy, Resource::Sprite(style)));
     }
-    let sheet = sheet_in(cx, written)?;
-    let style = written_style(cx, args, kind)?.for_picture(&sheet.frames[0]);
-    let Shapes { bytes, count, .. } = convert(cx, &sheet.name, &sheet.frames[0], style)?;
-    let handle = match args.get("previous") {
-        Some(previous) => Sprite::read(cx, previous)?.handle,
-        None if is_multiplexed => take_parts(cx, routine::MSPRITE_NEW, Expr::byte(count as i64)),
-        None => take_hardware(cx, count as i64),
-    };
-    let handle = cx.keep(handle);
-    let shapes = store(cx, &sheet.name, bytes);
-    Sprite {
-        handle: handle.clone(),
-        is_multiplexed,
-        style: None,
-    }
-    .define(cx, shapes);
-    if is_multiplexed {
-        // The multiplexer has one style for all its sprites.
-        let flags = [style.is_multicolour, style.is_wide, style.is_tall];
-        let registers = [
-            symbol::VIC_SPRITE_MULTICOLOUR,
-            symbol::VIC_SPRITE_EXPAND_X,
-            symbol::VIC_SPRITE_EXPAND_Y,
-        ];
-        for (register, _) in registers
-            .into_iter()
-            .zip(flags)
-            .filter(|(_, is_set)| *is_set)
-        {
-            cx.poke(Expr::symbol(register), Expr::byte(0xFF));
-        }
-    }
+    let style = written_style(cx, args, kind)?;
+    let look = Look::read(cx, written, style)?.noted(cx);
+    let style = look.style;
+    let previous = args.get("previous").map(|it| Sprite::read(cx, it));
+    let previous = previous.transpose()?;
+    let handle = cx.later_value(Type::Byte, move |cx| {
+        let records = look.records(cx)?;
+        let count = records.parts as i64;
+        let handle = match previous {
+            Some(previous) => previous.handle,
+            None if is_multiplexed => take_parts(cx, routine::MSPRITE_NEW, Expr::byte(count)),
+            None => take_hardware(cx, count),
+        };
+        let sprite = Sprite {
+            handle: cx.keep(handle),
+            is_multiplexed,
+            style: None,
+        };
+        sprite.define(cx, &look, records);
+        Ok(sprite.handle)
+    });
     let ty = if is_multiplexed {
         Type::Msprite
     } else {
@@ -261,7 +331,7 @@ fn take_hardware(cx: &mut Context, count: i64) -> Expr {
         None => cx.variable("sprites taken", Type::Byte),
     };
     cx.state().sprites.taken = Some(taken.clone());
-    let has_room = taken.read().at_most(HARDWARE_SPRITES - count);
+    let has_room = taken.read().at_most(HARDWARE_SPRITES as i64 - count);
     stop_if_checked(cx, !has_room.clone());
     let first = cx.keep(Expr::choose(has_room, taken.read(), 0));
     cx.store(&taken, first.clone() + count);
@@ -270,60 +340,4 @@ fn take_hardware(cx: &mut Context, count: i64) -> Expr {
     }
     cx.require(symbol::STACKED_SPRITES);
     first | (taken.read() << 4)
-}
-
-pub fn convert(cx: &mut Context, name: &str, picture: &Picture, style: Style) -> Result<Shapes> {
-    let shared = &mut cx.state().sprites.shared_colours;
-    let known = shared.len();
-    let shapes = style.convert(picture, shared);
-    for (index, colour) in (0..).zip(shared.clone()).skip(known) {
-        cx.at_start(|cx| {
-            cx.poke(
-                Expr::symbol(symbol::VIC_SPRITE_SHARED_COLOUR) + index,
-                Expr::byte(colour),
-            )
-        });
-    }
-    let own = picture.saved_sprite().and_then(|saved| saved.shared);
-    if own.is_some_and(|own| cx.state().sprites.shared_colours != own) {
-        let message = format!(
-            "{name} has other shared colours than an earlier sprite; set them with COLOR SPRITE when it shows"
-        );
-        cx.warn(cx.span(), message);
-    }
-    let most = if style.kind == Kind::Multiplexed {
-        MULTIPLEXED_PARTS
-    } else {
-        HARDWARE_SPRITES as usize
-    };
-    if shapes.count > most {
-        let message = format!(
-            "{name} needs {} sprites for its colours and size, and there are {most}",
-            shapes.count
-        );
-        return Err(error(cx.span(), message));
-    }
-    if !shapes.lost.is_empty() {
-        let lost: Vec<_> = shapes
-            .lost
-            .iter()
-            .map(|&colour| colour_name(colour))
-            .collect();
-        let message = format!(
-            "{name} has too many colours for a SPRITE, which cannot show {}; CSPRITE can",
-            lost.join(", ")
-        );
-        cx.warn(cx.span(), message);
-    }
-    Ok(shapes)
-}
-
-/// The address of these bytes, which are in the program only once.
-pub fn store(cx: &mut Context, name: &str, bytes: Vec<u8>) -> Expr {
-    if let Some(address) = cx.state().sprites.stored.get(&bytes) {
-        return address.clone();
-    }
-    let address = cx.data(Object::asset(format!("sprite of {name}"), &bytes));
-    cx.state().sprites.stored.insert(bytes, address.clone());
-    address
 }

@@ -3,20 +3,24 @@
 mod actions;
 mod actor;
 mod animation;
+mod collisions;
 mod create;
 mod movement;
 mod path;
+mod shapes;
 pub mod vector;
 
 pub use actor::Cast;
 pub use animation::Backgrounds;
-pub use create::Sprites;
+pub use create::{Sprites, is_multiplexed};
+pub use shapes::Store;
 
 use super::Form;
 
 pub const FORMS: &[&[Form]] = &[
     create::FORMS,
     actions::FORMS,
+    collisions::FORMS,
     animation::FORMS,
     movement::FORMS,
     path::FORMS,

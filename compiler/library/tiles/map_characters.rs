@@ -9,7 +9,6 @@ use crate::assets::picture::{Native, Picture};
 use crate::assets::tiled::EMPTY;
 use crate::library::prelude::*;
 
-#[allow(dead_code)]
 pub struct MapCharacters {
     /// The size of a tile in characters.
     pub tile_columns: usize,
@@ -22,10 +21,7 @@ pub struct MapCharacters {
 }
 
 impl Map {
-    /// For the text mode and the colours that the lines above set.
-    #[allow(dead_code)]
-    pub fn characters(&self, cx: &mut Context) -> Result<Rc<MapCharacters>> {
-        let screen = TextScreen::current(cx);
+    pub fn characters(&self, cx: &mut Context, screen: TextScreen) -> Result<Rc<MapCharacters>> {
         let known = self.characters.borrow();
         if let Some((_, characters)) = known.iter().find(|known| known.0 == screen) {
             return Ok(characters.clone());

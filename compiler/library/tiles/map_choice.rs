@@ -12,6 +12,8 @@ use crate::tree::{ExprKind, ObjectId, PlaceKind, VariableId};
 pub struct Maps {
     /// Those loaded so far.
     pub all: Vec<Rc<Map>>,
+    /// Whether the program assigns to TILEMAP INDEX.
+    pub have_changing_tiles: bool,
     /// All that the program stores in each TILEMAP variable.
     stores: Option<FxHashMap<VariableId, Vec<Source>>>,
 }

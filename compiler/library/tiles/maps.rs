@@ -235,9 +235,6 @@ pub struct Map {
     /// The layers that are not hidden.
     pub(super) shown: Vec<usize>,
     pub(super) cells: ObjectId,
-    /// What `cells` starts with: layer after layer, and row after row.
-    #[allow(dead_code)]
-    pub(super) numbers: Vec<u8>,
     pub(super) tileset: Rc<Tileset>,
     pub(super) objects: std::result::Result<Vec<tiled::Object>, String>,
     /// The tiles that the map uses.
@@ -279,7 +276,6 @@ fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr
         layers: (map.cells.len() / (map.width * map.height)) as i64,
         shown: map.shown,
         cells,
-        numbers: map.cells.clone(),
         used: map
             .cells
             .into_iter()
@@ -390,7 +386,8 @@ fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
     let text_screen = TextScreen::current(cx);
     // Only at the end is it known which tiles the program needs.
     cx.later(move |cx| {
-        let strip = (!map.needs_all.get()).then(|| Expr::word(0));
+        let needs_all = map.needs_all.get() || cx.state().maps.have_changing_tiles;
+        let strip = (!needs_all).then(|| Expr::word(0));
         let tiles = if strip.is_some() {
             map.reduced_tileset(cx)
         } else {
