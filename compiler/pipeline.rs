@@ -1,6 +1,9 @@
 //! Every stage, in order.
 
+mod parts;
+
 use std::path::Path;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -27,6 +30,9 @@ pub struct Options {
     pub ugbc_pace: bool,
     /// Each use of an extension to ugBASIC is an error.
     pub portable: bool,
+    /// DLOAD and CHAIN look for their files in a cartridge.
+    #[doc(hidden)]
+    pub cartridge: bool,
 }
 
 /// What came of compiling a program.
@@ -114,6 +120,9 @@ struct Pipeline<'p> {
     files: &'p dyn Files,
     options: &'p Options,
     sources: SourceMap,
+    /// The first file of the part that is being read.
+    main: FileId,
+    game: Rc<tree::Game>,
     diagnostics: Vec<Diagnostic>,
     /// Kept apart until the end, so that the later stages still run.
     extensions: Vec<Diagnostic>,
@@ -121,13 +130,12 @@ struct Pipeline<'p> {
 }
 
 impl<'p> Pipeline<'p> {
-    fn build(&mut self) -> Option<Image> {
-        let mut checked = self.check()?;
-        let mut result = self.generate_to_fit(&checked);
+    fn link(&mut self, checked: &mut tree::Program) -> Option<Image> {
+        let mut result = self.generate_to_fit(checked);
         if matches!(result, Err(LinkError::TooLarge(_))) {
-            let warnings = expand::give_up_copies(&mut checked);
+            let warnings = expand::give_up_copies(checked);
             if !warnings.is_empty() {
-                result = self.generate_to_fit(&checked);
+                result = self.generate_to_fit(checked);
                 self.diagnostics
                     .extend(result.iter().flat_map(|_| warnings.clone()));
             }
@@ -195,9 +203,7 @@ impl<'p> Pipeline<'p> {
             &mut self.observer,
         );
         sections.extend(checked.placed.iter().map(placed_section));
-        let mut image = c64::build(&c64::MEMORY, runtime, sections)?;
-        image.disks.clone_from(&checked.disks);
-        Ok(image)
+        c64::build(&c64::MEMORY, runtime, sections)
     }
 
     fn check(&mut self) -> Option<tree::Program> {
@@ -223,7 +229,8 @@ impl<'p> Pipeline<'p> {
             ugbc_pace: self.options.ugbc_pace,
         };
         let read = |draws: &FxHashMap<_, _>| {
-            let library = || library::State::with_text_draws(draws.clone());
+            let library =
+                || library::State::with_text_draws(draws.clone()).in_game(self.game.clone());
             sema::check(&tree, &self.sources, self.files, options, library)
         };
         let mut analysis = read(&FxHashMap::default());
@@ -243,7 +250,7 @@ impl<'p> Pipeline<'p> {
     }
 
     fn parse(&mut self) -> syntax::ast::Program {
-        let main = FileId::default();
+        let main = self.main;
         let (tree, errors) = syntax::parse(&library::DIALECT, &mut self.sources, main, self.files);
         self.diagnostics.extend(errors);
         tree
@@ -259,6 +266,8 @@ impl<'p> Pipeline<'p> {
             files,
             options,
             sources: SourceMap::default(),
+            main: FileId::default(),
+            game: Rc::default(),
             diagnostics: Vec::new(),
             extensions: Vec::new(),
             observer: Observer::default(),

@@ -3,6 +3,7 @@
 ;;; equates
 KERNAL_STATUS = $90
 KERNAL_STOP_KEY = $91
+KERNAL_MESSAGES = $9D
 KERNAL_DEVICE = $BA
 KERNAL_SETLFS = $FFBA
 KERNAL_SETNAM = $FFBD
@@ -22,7 +23,10 @@ DISK_NO_DRIVE = 5
 DISK_BAD_NAME = 8
 DISK_BAD_ADDRESS = 9
 DISK_FIRST_ERROR = 20
+DISK_SAYS_NO_SYNC = 21
 DISK_SAYS_NOT_FOUND = 62
+DISK_SAYS_NOT_READY = 74
+DISK_PACKED = 1                     ; the load address of a packed file
 DISK_LONGEST_NAME = 16
 ; The name and the commands are built at the far end of the stack, which no ROM hides.
 disk_name = STACK
@@ -30,6 +34,7 @@ disk_command = STACK+DISK_LONGEST_NAME
 chain_loader = STACK+DISK_LONGEST_NAME
 disk_name_length = r2
 disk_stem_length = r3
+disk_in_cartridge = r3
 disk_address = r4
 disk_size = r6
 disk_skip = r8
@@ -39,8 +44,11 @@ disk_outcome = r11
 ;;; variable disk_load_error 1 lasting
 ;;; variable disk_save_error 1 lasting
 
-;;; routine disk_begin
-; Takes a name, folds its case, and hands the machine to the KERNAL.
+;;; flag loads_whole_files
+; Some DLOAD has no SIZE.
+
+;;; routine disk_take_name
+; Copies a name, and folds its case.
 ;;; in: r0 r1, r2
 ;;; working disk_name 16
 ;;; waits for disk
@@ -59,6 +67,10 @@ disk_outcome = r11
     bne @letter
 @named:
     sty disk_name_length
+    rts
+
+;;; routine disk_begin
+; Hands the machine to the KERNAL.
     lda VIC_SPRITE_ENABLE
     sta disk_sprites
     jsr kernal_enter
@@ -138,6 +150,40 @@ disk_outcome = r11
 @done:
     rts
 
+;;; routine disk_find
+; Takes a name, and clears the carry if `disk_read_begin` has opened that file. Otherwise the machine
+; is the program's again, and A is the error, or 0 for a file of the cartridge.
+;;; in: r0 r1, r2
+    jsr disk_take_name
+;;; if linked(on_cartridge)
+    jsr cartridge_find
+    sta disk_in_cartridge
+    cmp #CARTRIDGE_ONLY
+    beq @in_cartridge
+;;; endif
+    jsr disk_begin
+    jsr disk_read_begin
+    bcc @done
+    jsr disk_read_end
+;;; if linked(on_cartridge)
+    ldx disk_in_cartridge
+    beq @failed
+    cmp #DISK_SAYS_NO_SYNC  ; with these there is no saved file; any other may be a damaged one
+    beq @in_cartridge
+    cmp #DISK_SAYS_NOT_READY
+    beq @in_cartridge
+    cmp #DISK_NO_DRIVE+1
+    bcs @failed
+@in_cartridge:
+    lda #0
+    sta disk_load_error
+@failed:
+    tax
+;;; endif
+    sec
+@done:
+    rts
+
 ;;; routine disk_read_end
 ; Takes how the reading seems to have gone in A, and lets the drive correct that.
     sta disk_outcome
@@ -173,12 +219,18 @@ disk_outcome = r11
 ;;; routine disk_load
 ; Takes the name, the address (0 for the file's own), the most to load, and how much to skip.
 ;;; in: r0 r1, r2, r4 r5, r6 r7, r8 r9
-    jsr disk_begin
-    jsr disk_read_begin
-    bcs @finish
+    jsr disk_find
+    bcc @opened
+;;; if linked(on_cartridge)
+    bne @failed
+    jmp cartridge_load
+@failed:
+;;; endif
+    rts
+@opened:
     jsr KERNAL_CHRIN
     ldx disk_address+1
-    bne @skip
+    bne @addressed
     sta disk_address+1
     tax
     lda r1
@@ -186,6 +238,20 @@ disk_outcome = r11
     lda #DISK_BAD_ADDRESS
     cpx #0
     beq @finish
+@addressed:
+;;; if linked(packed_files)
+    ldx r1
+    cpx #DISK_PACKED
+    bne @plain
+    tax
+    bne @plain
+    jmp disk_unpack
+@plain:
+;;; endif
+;;; if linked(loads_whole_files)
+    jsr disk_load_whole
+    bcs @finish
+;;; endif
 @skip:
     lda KERNAL_STATUS
     bne @ended
@@ -222,11 +288,95 @@ disk_outcome = r11
 @finish:
     jmp disk_read_end
 
+;;; routine disk_load_whole
+; Has LOAD read the open file, since that is what fast loaders speed up. It can neither skip nor stop,
+; and it takes only program files. Sets the carry, with the outcome in A, unless the bytes after the
+; address are still to be read.
+    lda disk_size
+    and disk_size+1
+    eor #$FF
+    ora disk_skip
+    ora disk_skip+1
+    ora KERNAL_STATUS       ; it would wait for ever for the first byte of an empty file
+    bne @unread
+    sta KERNAL_MESSAGES
+    jsr KERNAL_CLRCHN
+    lda #DISK_FILE
+    jsr KERNAL_CLOSE
+    lda disk_name_length
+    ldx #<disk_name
+    ldy #>disk_name
+    jsr KERNAL_SETNAM
+    lda #DISK_FILE
+    ldx KERNAL_DEVICE
+    ldy #0
+    jsr KERNAL_SETLFS
+    lda #0
+    ldx disk_address
+    ldy disk_address+1
+    jsr KERNAL_LOAD
+    bcs @again              ; RUN/STOP, or a sequential file
+    lda #0
+    sec
+@done:
+    rts
+@again:
+    jsr disk_read_begin
+    bcs @done
+    jsr KERNAL_CHRIN
+@unread:
+    clc
+    rts
+
+;;; routine disk_unpack
+; Reads the rest of a packed file. The KERNAL is in only for each byte, as it may hide those before.
+    lda disk_skip
+    ora disk_skip+1
+    beq @whole
+    lda #DISK_BAD_ADDRESS
+    bne @finish
+@whole:
+    sta disk_outcome
+    jsr @hide_kernal
+    lda #<@byte
+    ldx #>@byte
+    jsr unpack_file
+    jsr @show_kernal
+    lda disk_outcome
+@finish:
+    jmp disk_read_end
+@byte:
+    lda KERNAL_STATUS
+    bne @cut_short
+    stx r0
+    jsr @show_kernal
+    jsr KERNAL_CHRIN
+    ldx r0
+@hide_kernal:
+    sei
+    ldy #BANKS_IO
+    sty CPU_PORT
+    ldy #0
+    rts
+@show_kernal:
+    lda #BANKS_KERNAL
+    sta CPU_PORT
+    cli
+    rts
+@cut_short:
+    lda #DISK_FILE_NOT_FOUND
+    sta disk_outcome
+    sty unpack_left
+    sty unpack_left+1
+    tya
+    rts
+
 ;;; routine disk_save
 ; Takes the name, the address and the size. The bytes go to a file of another name, and an earlier
 ; file gives way only once the drive has taken them all.
 ;;; in: r0 r1, r2, r4 r5, r6 r7
 ;;; working disk_command 32
+    jsr disk_take_name
     jsr disk_begin
     ldy #0
 @letter:                    ; a comma starts the file's type
@@ -397,13 +547,31 @@ disk_outcome = r11
 @rename:
     .byte "r0:", 1, "=-saving-", 0
 
+;;; routine chain_prepare
+; Quietens the machine, once it is certain that another program will have it.
+    jsr reset_chips
+    lda #$7F
+    sta CIA1_INTERRUPTS     ; without its interrupt, the KERNAL does not see RUN/STOP
+    lda CIA1_INTERRUPTS
+;;; if linked(common_values)
+    jmp common_seal
+;;; else
+    rts
+;;; endif
+
 ;;; routine disk_chain
 ; Loads another compiled program over this one and starts it. Returns, with nothing changed, if the
 ; file cannot be opened or is no program.
 ;;; in: r0 r1, r2
-    jsr disk_begin
-    jsr disk_read_begin
-    bcs @checked
+    jsr disk_find
+    bcc @opened
+;;; if linked(on_cartridge)
+    bne @unopened
+    jmp cartridge_chain
+@unopened:
+;;; endif
+    rts
+@opened:
     lda #<$0801
     sta disk_address
     lda #>$0801
@@ -431,10 +599,7 @@ disk_outcome = r11
     beq @found
     rts
 @found:
-    jsr reset_chips
-    lda #$7F
-    sta CIA1_INTERRUPTS     ; without its interrupt, the KERNAL does not see RUN/STOP
-    lda CIA1_INTERRUPTS
+    jsr chain_prepare
     ldx #$FF
     stx KERNAL_STOP_KEY
     txs

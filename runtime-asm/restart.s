@@ -23,6 +23,9 @@
     sta COLOUR_RAM + 250*part,x
     .endrepeat
     bne @cells
+;;; if linked(common_values)
+    jsr common_seal
+;;; endif
     jsr restore_data        ; written by the linker
     jmp program_entry
 

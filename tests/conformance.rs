@@ -1,14 +1,17 @@
 //! The cases under `conformance/`, by the rules of `tools/judge`, at every level of optimisation
-//! and on an NTSC machine.
+//! and on an NTSC machine, crunched and as a cartridge.
 
 use std::fs;
 use std::path::Path;
 
-use ugb64::internal::emulator::{Machine, Setup, Standard};
+use ugb64::Options;
+use ugb64::internal::emulator::{Error, Machine, Setup, Standard};
+use ugb64::internal::media::{Crt, Medium, Packaging};
 
 use crate::support::expected::{check_shown, has_expected_result};
 use crate::support::{
-    DEFAULT_FRAMES, LEVELS, case_name, is_chosen, root, sources_under, try_compile_file,
+    DEFAULT_FRAMES, Disk, LEVELS, Level, Program, case_name, is_chosen, root, run_to_entry,
+    sources_under, start_cartridge, try_compile_file, try_compile_with_options,
 };
 
 macro_rules! one_test_a_folder {
@@ -60,31 +63,89 @@ fn check_case(source: &Path) -> Result<(), String> {
         return check_refusal(source, line);
     }
     let (frames, keys) = run_options(source);
-    let mut runs = LEVELS.map(|level| (level, Standard::Pal, frames)).to_vec();
+    let mut runs = LEVELS.map(Run::Level).to_vec();
+    runs.extend([Run::Crunched, Run::Cartridge]);
     if !text_of(source).contains("\n' only on PAL: ") {
-        runs.push((LEVELS[0], Standard::Ntsc, frames * 6 / 5));
+        runs.push(Run::Ntsc);
     }
+    let usual = try_compile_file(source, LEVELS[0])?;
     let faults: Vec<_> = runs
         .into_iter()
-        .filter_map(|(level, standard, frames)| {
-            let outcome = try_compile_file(source, level).and_then(|program| {
+        .filter_map(|run| {
+            let outcome = run.file(source, &usual).and_then(|file| {
                 check_shown(source, |setup| {
-                    let setup = Setup { standard, ..setup };
-                    let run = Machine::with_setup(&program.prg, setup).and_then(|mut c64| {
+                    let outcome = run.start(&file, &usual, setup).and_then(|mut c64| {
                         c64.schedule_keys(&keys)?;
+                        let frames = if run == Run::Ntsc {
+                            frames * 6 / 5
+                        } else {
+                            frames
+                        };
                         // The picture is that of the frame after these.
                         c64.run_frames(frames - 1).map(|()| c64)
                     });
-                    run.map_err(|error| error.to_string())
+                    outcome.map_err(|error| error.to_string())
                 })
             });
-            Some(((level, standard), outcome.err()?))
+            Some((run, outcome.err()?))
         })
         .collect();
-    let levels: Vec<_> = faults.iter().map(|(level, _)| level).collect();
+    let runs: Vec<_> = faults.iter().map(|(run, _)| run).collect();
     faults
         .first()
-        .map_or(Ok(()), |(_, fault)| Err(format!("at {levels:?}\n{fault}")))
+        .map_or(Ok(()), |(_, fault)| Err(format!("at {runs:?}\n{fault}")))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Run {
+    Level(Level),
+    Ntsc,
+    Crunched,
+    Cartridge,
+}
+
+impl Run {
+    fn file(self, source: &Path, usual: &Program) -> Result<Vec<u8>, String> {
+        let package = |program: &Program, medium, crunch| {
+            let packaging = Packaging {
+                medium,
+                crunch,
+                ..Packaging::default()
+            };
+            let package = program.image.package(&packaging);
+            Ok(package
+                .map_err(|error| error.message)?
+                .files
+                .remove(0)
+                .bytes)
+        };
+        match self {
+            Run::Level(level) if level != LEVELS[0] => Ok(try_compile_file(source, level)?.prg),
+            Run::Level(_) | Run::Ntsc => Ok(usual.prg.clone()),
+            Run::Crunched => package(usual, Medium::Program, true),
+            Run::Cartridge => {
+                let mut options = Options::default();
+                options.cartridge = true;
+                let program = try_compile_with_options(source, &Disk, &options)?;
+                package(&program, Medium::Cartridge(None), false)
+            }
+        }
+    }
+
+    /// Frames count from the start of the plain program.
+    fn start(self, file: &[u8], usual: &Program, mut setup: Setup) -> Result<Machine, Error> {
+        if self == Run::Cartridge {
+            return start_cartridge(&Crt::read(file).unwrap(), setup);
+        }
+        if self == Run::Ntsc {
+            setup.standard = Standard::Ntsc;
+        }
+        let mut c64 = Machine::with_setup(file, setup)?;
+        if self == Run::Crunched && file != usual.prg {
+            run_to_entry(&mut c64)?;
+        }
+        Ok(c64)
+    }
 }
 
 fn check_refusal(source: &Path, line: u32) -> Result<(), String> {

@@ -47,6 +47,34 @@ fn dload_reads_a_file_or_a_part_and_reports_a_missing_one() {
     assert_eq!(c64.text(), "2300\n140\n3\n41\n-1");
 }
 
+/// The embedded KERNAL takes as long for all of a LOAD as for one byte of CHRIN.
+#[test]
+fn dload_leaves_a_whole_file_to_the_kernals_load() {
+    let file: Vec<u8> = [0, 0x40]
+        .into_iter()
+        .chain((0..5000).map(|it| it as u8))
+        .collect();
+    for (clauses, keys, by_load) in [
+        ("", "", true),
+        ("TO $4000", "", true),
+        ("TO $4000 SIZE 5000", "", false),
+        ("TO $4000", "STOP", false),
+    ] {
+        let source = format!(
+            "POKE $D7FF, 1: DLOAD \"level\" {clauses}: POKE $D7FF, 2: CLS: PRINT DLOAD ERROR"
+        );
+        let mut c64 = start(&source, &[("LEVEL", &file)], None);
+        c64.hold(keys).unwrap();
+        assert_eq!(
+            c64.run_timed(100).unwrap() < 20_000,
+            by_load,
+            "{clauses} {keys}"
+        );
+        let c64 = run(c64);
+        assert!(c64.text() == "0" && c64.ram()[0x4000..][..5000] == file[2..]);
+    }
+}
+
 #[test]
 fn dsave_replaces_a_file() {
     let source = "CLS: FOR i = 0 TO 299: POKE $B000 + i, i: NEXT

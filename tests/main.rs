@@ -23,6 +23,7 @@ mod memory;
 mod optimiser;
 mod pace;
 mod random;
+mod release;
 mod restart;
 mod runtime;
 mod sound;

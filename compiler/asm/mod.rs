@@ -22,7 +22,7 @@ pub use expression::evaluate_setting;
 pub use instruction::{Constant, Index, Instruction, Operand};
 use lexer::Problem;
 pub use lexer::{CA65_PRELUDE, addresses, defined_name, names, rename};
-pub use object::Piece;
+pub use object::{Located, Piece};
 pub use opcodes::{AddressingMode, Mnemonic};
 pub use outline::{Effect, Outline, outline};
 pub use reader::{assemble, measure};

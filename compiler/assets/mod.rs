@@ -21,3 +21,4 @@ pub mod sprite;
 pub mod spritepad;
 pub mod table;
 pub mod tiled;
+pub mod zx0;

@@ -1,5 +1,7 @@
 //! Compression of one row of a picture, for `picture_unpack_row` in the runtime.
 //!
+//! A row is too short for ZX0 to make up for its slower and larger unpacker.
+//!
 //! A packed row is a list of commands and then a zero. A command below 128 is followed by that many
 //! bytes as they are. One of 128 + n is followed by a distance: it repeats n bytes from that far back.
 

@@ -1,13 +1,15 @@
 //! A finished program.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use super::d64::{self, DiskImage};
 use super::layout::Layout;
 use super::listing;
 use super::map::MemoryMap;
-use crate::asm::{self, Section};
-use crate::assets::disk::Disk;
+use super::media::{DiskFormat, DiskImage, Medium, Packaging};
+use crate::abi::Symbol;
+use crate::asm::{self, Kind, Line, Located, Section};
+use crate::assets::disk::{Disk, SavedName};
 use crate::runtime::Runtime;
 use crate::source::{Diagnostic, Span};
 
@@ -20,9 +22,28 @@ pub struct Image {
     labels: BTreeMap<String, u16>,
     origins: BTreeMap<usize, Option<Span>>,
     map: MemoryMap,
+    pub(super) names_cpu_port: bool,
+    /// These three are the whole game's, and only its main program has them.
     pub(crate) disks: Vec<Disk>,
+    pub(crate) parts: BTreeMap<PathBuf, Image>,
+    pub(crate) saved_names: Vec<SavedName>,
     /// What had to be given up for it to fit.
     pub(crate) warnings: Vec<Diagnostic>,
+}
+
+fn assemble(sections: &[Section], layout: &Layout) -> Result<(Vec<u8>, Located), Vec<Diagnostic>> {
+    let addresses: Vec<u16> = layout.slots.iter().map(|slot| slot.start as u16).collect();
+    let located = asm::assemble(sections)?.locate(&addresses)?;
+    let load_address = layout.memory.load_address();
+    let mut prg = Vec::from((load_address as u16).to_le_bytes());
+    for (slot, bytes) in layout.slots.iter().zip(&located.bytes) {
+        if let Some(address) = slot.loaded_at.filter(|_| !bytes.is_empty()) {
+            let start = 2 + address - load_address;
+            prg.resize(prg.len().max(start + bytes.len()), 0);
+            prg[start..][..bytes.len()].copy_from_slice(bytes);
+        }
+    }
+    Ok((prg, located))
 }
 
 impl Image {
@@ -31,17 +52,7 @@ impl Image {
         layout: Layout,
         runtime: &Runtime,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let addresses: Vec<u16> = layout.slots.iter().map(|slot| slot.start as u16).collect();
-        let located = asm::assemble(&sections)?.locate(&addresses)?;
-        let load_address = layout.memory.load_address();
-        let mut prg = Vec::from((load_address as u16).to_le_bytes());
-        for (slot, bytes) in layout.slots.iter().zip(&located.bytes) {
-            if let Some(address) = slot.loaded_at.filter(|_| !bytes.is_empty()) {
-                let start = 2 + address - load_address;
-                prg.resize(prg.len().max(start + bytes.len()), 0);
-                prg[start..][..bytes.len()].copy_from_slice(bytes);
-            }
-        }
+        let (prg, located) = assemble(&sections, &layout)?;
         Ok(Image {
             prg,
             map: MemoryMap::new(&sections, &layout, runtime),
@@ -49,7 +60,10 @@ impl Image {
             layout,
             labels: located.labels,
             origins: located.origins,
+            names_cpu_port: runtime.named_addresses.contains(&1),
             disks: Vec::new(),
+            parts: BTreeMap::new(),
+            saved_names: Vec::new(),
             warnings: Vec::new(),
         })
     }
@@ -57,6 +71,19 @@ impl Image {
     /// The program file, starting with its load address.
     pub fn prg(&self) -> &[u8] {
         &self.prg
+    }
+
+    /// The program file with another value for a byte that the runtime has a name for.
+    pub(super) fn prg_with(&self, equate: Symbol, value: u8) -> Vec<u8> {
+        let mut sections = self.sections.clone();
+        let equates = sections.iter_mut().filter(|it| it.kind == Kind::Equates);
+        for (line, _) in equates.flat_map(|section| &mut section.lines) {
+            if matches!(line, Line::Text(text) if asm::defined_name(text) == Some(equate.name())) {
+                *line = Line::Equate(equate.name().into(), usize::from(value).into());
+            }
+        }
+        let assembled = assemble(&sections, &self.layout);
+        assembled.map_or_else(|_| self.prg.clone(), |(prg, _)| prg)
     }
 
     /// Source for ca65, which gives the bytes of [`prg`](Self::prg) when linked with
@@ -80,16 +107,12 @@ impl Image {
     /// # Errors
     /// If the files do not fit.
     pub fn disks(&self) -> Result<Vec<DiskImage>, String> {
-        d64::images(&self.prg, &self.disks)
-    }
-
-    /// The files of all STORAGE blocks as a drive holds them, by name.
-    #[doc(hidden)]
-    pub fn stored_files(&self) -> BTreeMap<Vec<u8>, Vec<u8>> {
-        let files = self.disks.iter().flat_map(|disk| &disk.files);
-        files
-            .map(|file| (file.name.clone(), file.stored()))
-            .collect()
+        let packaging = Packaging {
+            medium: Medium::Disk(DiskFormat::D64),
+            ..Packaging::default()
+        };
+        let package = self.package(&packaging);
+        package.map(|it| it.files).map_err(|error| error.message)
     }
 
     /// Every label and equate.
@@ -110,6 +133,12 @@ impl Image {
     #[doc(hidden)]
     pub fn origin(&self, address: u16) -> Option<Span> {
         *self.origins.range(..=usize::from(address)).next_back()?.1
+    }
+
+    /// The other programs of the game, by their sources.
+    #[doc(hidden)]
+    pub fn parts(&self) -> &BTreeMap<PathBuf, Image> {
+        &self.parts
     }
 
     #[doc(hidden)]

@@ -1,19 +1,19 @@
 //! Places a program in the C64's memory, and writes the files that hold it.
 
 mod boot;
-mod d64;
 mod image;
 mod layout;
 mod listing;
 mod map;
+pub mod media;
 mod memory;
 mod overflow;
 mod space;
 
-pub use d64::DiskImage;
 pub use image::Image;
 use layout::{Layout, Request};
 pub use map::{MemoryMap, Region};
+pub use media::DiskImage;
 pub use memory::{MEMORY, Memory};
 
 use crate::asm::{self, Kind, Line, Owner, Piece, Placement, Section};

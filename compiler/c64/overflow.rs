@@ -61,6 +61,7 @@ pub fn report(
             parts.collect::<String>()
         ))
         .help("use smaller arrays, types or pictures, or load some of them from disk with DLOAD")
+        .help("or make parts of it, which a STORAGE block names and CHAIN starts")
 }
 
 /// Warns of each statement whose memory something else had to be put in.

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use ugb64::Image;
+use ugb64::internal::media::{Medium, Package};
 use ugb64::internal::{Stage, show};
 
 use crate::Failure;
 use crate::files::{self, Disk};
-use crate::source::{self, Choice, SourceOptions};
+use crate::medium::{self, MediumOptions};
+use crate::source::{self, SourceOptions};
 use crate::upstream::UpstreamOptions;
 
 #[derive(clap::Args)]
@@ -19,12 +21,15 @@ pub struct Args {
     /// Write ca65 assembly here
     assembly: Option<PathBuf>,
 
-    /// Write the program here [default: beside SOURCE, if nothing else is asked for]
+    /// Write the game here, as a .prg, .d64, .d81 or .crt [default: beside SOURCE, if nothing else is asked for]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
     #[command(flatten)]
     options: SourceOptions,
+
+    #[command(flatten)]
+    medium: MediumOptions,
 
     /// Write the ld65 configuration that goes with the assembly
     #[arg(short, long, value_name = "FILE")]
@@ -77,8 +82,10 @@ pub fn main(args: &Args) -> Result<(), Failure> {
         return files::print(source::report(show(stage, path, &disk, &args.options.options()))?.0);
     }
 
-    let image = args.options.compile(path, &disk)?.image;
-    let outputs = args.outputs(path, &image)?;
+    let packaging = (args.medium).packaging(&args.options, args.output.as_deref())?;
+    let image = medium::compile(path, &disk, &args.options, &packaging)?;
+    let package = medium::package(&image, &packaging)?;
+    let outputs = args.outputs(path, &image, &package, packaging.medium);
     let borrowed: Vec<_> = outputs
         .iter()
         .map(|(path, bytes)| (path.as_path(), &bytes[..]))
@@ -86,47 +93,48 @@ pub fn main(args: &Args) -> Result<(), Failure> {
     disk.write(&borrowed)?;
     if args.map {
         files::print(image.map().to_string())?;
+        for (source, part) in image.parts() {
+            files::print(format!("\nPart `{}`\n{}", source.display(), part.map()))?;
+        }
+        if !package.map.is_empty() {
+            files::print(format!("\n{}", package.map))?;
+        }
     }
     for (path, _) in outputs.iter().filter(|_| args.verbose) {
         files::print(format!("{}\n", path.display()))?;
     }
     let name = outputs.first().map_or(path, |(path, _)| path).display();
     let (size, free) = (image.prg().len(), image.map().free_bytes());
+    let summary = match package.summary.as_str() {
+        "" => String::new(),
+        summary => format!(", {summary}"),
+    };
     files::say(&format!(
-        "{name}: a program of {size} bytes, with {free} bytes of memory free\n"
+        "{name}: a program of {size} bytes{summary}, with {free} bytes of memory free\n"
     ));
     Ok(())
 }
 
 impl Args {
-    fn wants_disk(&self) -> bool {
-        let mut choices = self.options.choices.iter();
-        let extension = self.output.as_deref().and_then(Path::extension);
-        match choices.rfind(|choice| matches!(choice, Choice::Prg | Choice::D64)) {
-            Some(choice) => *choice == Choice::D64,
-            None => extension.is_some_and(|extension| extension.eq_ignore_ascii_case("d64")),
-        }
-    }
-
-    fn outputs(&self, source: &Path, image: &Image) -> Result<Vec<(PathBuf, Vec<u8>)>, Failure> {
+    fn outputs(
+        &self,
+        source: &Path,
+        image: &Image,
+        package: &Package,
+        medium: Medium,
+    ) -> Vec<(PathBuf, Vec<u8>)> {
         let mut outputs = Vec::new();
-        let beside = || source.with_extension(if self.wants_disk() { "d64" } else { "prg" });
+        let extension = medium::extension(medium);
+        let beside = || source.with_extension(extension);
         let implied = (self.assembly.is_none() && !self.map).then(beside);
-        if let Some(path) = self.output.clone().or(implied) {
-            if self.wants_disk() {
-                for (number, disk) in image.disks()?.into_iter().enumerate() {
-                    let name = disk
-                        .file_name
-                        .unwrap_or_else(|| format!("disk{number}.d64"));
-                    let path = if number == 0 {
-                        path.clone()
-                    } else {
-                        path.with_file_name(name)
-                    };
-                    outputs.push((path, disk.bytes));
-                }
-            } else {
-                outputs.push((path, image.prg().to_vec()));
+        if let Some(first) = self.output.clone().or(implied) {
+            for (number, file) in package.files.iter().enumerate() {
+                let path = match (number, &file.file_name) {
+                    (0, _) => first.clone(),
+                    (_, Some(name)) => first.with_file_name(name),
+                    _ => first.with_file_name(format!("disk{number}.{extension}")),
+                };
+                outputs.push((path, file.bytes.clone()));
             }
         }
         let texts = [
@@ -138,6 +146,6 @@ impl Args {
         for (path, text) in texts {
             outputs.extend(path.clone().map(|path| (path, text(image).into_bytes())));
         }
-        Ok(outputs)
+        outputs
     }
 }

@@ -115,5 +115,9 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
 
 /// Writes to standard error. If that fails, there is nowhere left to say so.
 pub fn say(text: &str) {
-    drop(io::stderr().write_all(text.as_bytes()));
+    drop(anstream::stderr().write_all(text.as_bytes()));
+}
+
+pub fn shows_colour() -> bool {
+    anstream::stderr().current_choice() != anstream::ColorChoice::Never
 }

@@ -9,10 +9,13 @@
 mod build;
 mod check;
 mod files;
+mod game;
 mod lsp;
+mod medium;
 mod profile;
 mod record;
 mod run;
+mod saves;
 mod source;
 mod upstream;
 
@@ -29,6 +32,7 @@ const EXAMPLES: &str = "\
 Examples:
   ugb64 -o game.prg game.bas               Compile a program
   ugb64 -O d64 -o game.d64 game.bas        Put it on a disk image
+  ugb64 --crunch -o game.crt game.bas      Pack it, and put it on a cartridge
   ugb64 -Os --map -o game.prg game.bas     Favour size, and show where the memory went
   ugb64 -c game.cfg game.bas game.asm      Write assembly for ca65 and ld65
   ugb64 run game.bas                       Compile it and start it in VICE";

@@ -183,7 +183,9 @@ struct Row {
 
 pub fn main(args: &Args) -> Result<(), Failure> {
     let built = args.options.compile(&args.source, &Disk::default())?;
-    let mut c64 = args.script.start(built.image.prg(), Some(&built.image))?;
+    let mut c64 = args.script.start(built.image.stored_files(), |setup| {
+        Machine::with_setup(built.image.prg(), setup)
+    })?;
     let frame = c64.standard().cycles_per_frame();
     let (start, end) = (
         args.from.saturating_mul(frame),

@@ -1,19 +1,23 @@
 //! `ugb64 run`: plays a program in VICE, or runs it unseen on the embedded C64.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use ugb64::Image;
 use ugb64::internal::emulator::{self, Machine, Picture, Setup, Standard};
-use ugb64::{Files, Image};
+use ugb64::internal::media::{DiskFormat, File, Volume};
 
 use crate::files::{self, Disk};
+use crate::game::{Game, Start, read_image, unusable};
+use crate::medium::MediumOptions;
+use crate::saves::Saves;
 use crate::source::SourceOptions;
 use crate::{Failure, record};
 
 const DEFAULT_FRAMES: u32 = 250;
-const LARGEST_PRG: usize = 0x10002;
 const HOW_TO_GET_VICE: &str = "\
 Install the VICE emulator, or name its C64 program with --emulator:
   Debian, Ubuntu   sudo apt install vice   (from contrib or multiverse; it needs the C64's ROMs)
@@ -24,10 +28,15 @@ Install the VICE emulator, or name its C64 program with --emulator:
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("scripted").args(["frames", "keys", "timed"]).multiple(true).requires("headless"))]
 pub struct Args {
-    /// A BASIC source, or a PRG that is already compiled
+    /// A BASIC source, or a .prg, .d64, .d81 or .crt that has been built
     program: PathBuf,
     #[command(flatten)]
     source: SourceOptions,
+    #[command(flatten)]
+    medium: MediumOptions,
+    /// Keep what the game saves in this .d64 or .d81, from one run to the next
+    #[arg(long, value_name = "FILE")]
+    disk: Option<PathBuf>,
     /// Use the embedded C64, with no window, and print its text screen at the end
     #[arg(long)]
     headless: bool,
@@ -90,21 +99,21 @@ impl Script {
     }
 
     /// A machine about to run the program, with the keys planned and its files in the drive.
-    pub fn start(&self, prg: &[u8], image: Option<&Image>) -> Result<Machine, Failure> {
+    pub fn start(
+        &self,
+        disk: BTreeMap<Vec<u8>, Vec<u8>>,
+        switch_on: impl FnOnce(Setup) -> Result<Machine, emulator::Error>,
+    ) -> Result<Machine, Failure> {
         let standard = if self.ntsc {
             Standard::Ntsc
         } else {
             Standard::Pal
         };
-        let disk = image.map(Image::stored_files).unwrap_or_default();
-        let mut c64 = Machine::with_setup(
-            prg,
-            Setup {
-                standard,
-                disk,
-                ..Setup::default()
-            },
-        )?;
+        let mut c64 = switch_on(Setup {
+            standard,
+            disk,
+            ..Setup::default()
+        })?;
         c64.schedule_keys(self.keys.as_deref().unwrap_or_default())?;
         Ok(c64)
     }
@@ -125,31 +134,43 @@ impl From<emulator::Error> for Failure {
 }
 
 pub fn main(args: &Args) -> Result<(), Failure> {
-    let (path, disk) = (&args.program, Disk::default());
-    let (prg, image) = if path
-        .extension()
-        .is_some_and(|kind| kind.eq_ignore_ascii_case("prg"))
-    {
-        let unreadable = |error| format!("cannot read `{}`: {error}", path.display());
-        (disk.read(path, LARGEST_PRG + 1).map_err(unreadable)?, None)
-    } else {
-        let image = args.source.compile(path, &disk)?.image;
-        (image.prg().to_vec(), Some(image))
-    };
-    if args.headless {
-        run_headless(args, &prg, image.as_ref(), &disk)
-    } else {
-        run_in_vice(args, &prg, image.as_ref(), &disk)
+    let disk = Disk::default();
+    let game = Game::open(&args.program, &disk, &args.source, &args.medium)?;
+    let saves = args.disk.as_deref().map(Saves::open).transpose()?;
+    // The embedded C64 has no way to change disks, so its drive holds them all.
+    let disks = if args.headless { usize::MAX } else { 1 };
+    let volumes = game.volumes.iter().take(disks);
+    let mut before: Vec<File> = volumes.flat_map(|it| it.files.clone()).collect();
+    if let Some(saves) = &saves {
+        saves.add_to(&mut before, &game);
     }
+    let mut after = before.clone();
+    let outcome = if args.headless {
+        run_headless(args, &game, &mut after, &disk)
+    } else {
+        run_in_vice(args, &game, &mut after, &disk)
+    };
+    // What a game has saved counts even if it then crashes.
+    saves.map_or(Ok(()), |saves| saves.keep(&before, &after, &disk))?;
+    outcome
 }
 
+/// `drive` has the files before the run, and after it.
 fn run_headless(
     args: &Args,
-    prg: &[u8],
-    image: Option<&Image>,
+    game: &Game,
+    drive: &mut Vec<File>,
     disk: &Disk,
 ) -> Result<(), Failure> {
-    let mut c64 = args.script.start(prg, image)?;
+    let files = drive.iter().map(|it| (it.name.clone(), it.bytes.clone()));
+    let mut c64 = args
+        .script
+        .start(files.collect(), |setup| match &game.start {
+            Start::Program(program) | Start::Disk { program, .. } => {
+                Machine::with_setup(program, setup)
+            }
+            Start::Cartridge { crt, .. } => Machine::with_cartridge(crt, setup),
+        })?;
     let frames = args.script.frames();
     let framed = |picture: Picture| {
         if args.border {
@@ -172,6 +193,9 @@ fn run_headless(
     } else {
         c64.run_frames(frames).map_err(Failure::from)
     };
+
+    let files = c64.disk().clone().into_iter();
+    *drive = files.map(|(name, bytes)| File::new(name, bytes)).collect();
 
     // What a program showed before it crashed is the best clue to why.
     files::print(c64.text() + "\n")?;
@@ -199,30 +223,78 @@ fn run_timed(c64: &mut Machine, script: &Script) -> Result<(), Failure> {
     Ok(c64.run_frames(FRAMES_TO_SHOW_RESULTS)?)
 }
 
-fn run_in_vice(args: &Args, prg: &[u8], image: Option<&Image>, disk: &Disk) -> Result<(), Failure> {
+/// VICE gets copies of everything, so that a run changes no file but that of `--disk`.
+fn run_in_vice(
+    args: &Args,
+    game: &Game,
+    drive: &mut Vec<File>,
+    disk: &Disk,
+) -> Result<(), Failure> {
     const INJECT_INTO_RAM: &str = "1";
     let folder =
         tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-    let (program, labels) = (
-        folder.path().join("program.prg"),
-        folder.path().join("labels.vs"),
-    );
-    let label_file = image.map(Image::label_file).unwrap_or_default();
-    disk.write(&[(&program, prg), (&labels, label_file.as_bytes())])?;
-
+    let copy = |name: &str, bytes: &[u8]| {
+        let path = folder.path().join(name);
+        disk.write(&[(&path, bytes)]).map(|()| path)
+    };
     let mut vice = Command::new(&args.emulator);
     vice.args(&args.emulator_options)
         .args(args.script.ntsc.then_some("-ntsc"));
-    if let Some(image) = image.filter(|image| !image.stored_files().is_empty())
-        && let Some(first) = image.disks()?.first()
-    {
-        let storage = folder.path().join("storage.d64");
-        disk.write(&[(&storage, &first.bytes)])?;
-        vice.arg("-8").arg(storage);
+    let mut storage = None;
+    if let Some((format, bytes)) = disk_for_vice(args, game, drive)? {
+        if format == DiskFormat::D81 {
+            vice.args(["-drive8type", "1581"]);
+        }
+        storage = Some(copy(&format!("storage.{}", format.extension()), &bytes)?);
     }
-    vice.arg("-moncommands").arg(labels);
-    vice.args(["-autostartprgmode", INJECT_INTO_RAM, "-autostart"])
-        .arg(program);
+    let in_drive = match game.start {
+        Start::Disk { .. } => "-autostart",
+        _ => "-8",
+    };
+    vice.args(storage.iter().flat_map(|path| [Path::new(in_drive), path]));
+    let labels = game.image.as_ref().map(Image::label_file);
+    vice.arg("-moncommands")
+        .arg(copy("labels.vs", labels.unwrap_or_default().as_bytes())?);
+    match &game.start {
+        Start::Program(program) => vice
+            .args(["-autostartprgmode", INJECT_INTO_RAM, "-autostart"])
+            .arg(copy("program.prg", program)?),
+        Start::Cartridge { file, .. } => vice.arg("-cartcrt").arg(copy("game.crt", file)?),
+        Start::Disk { .. } => &mut vice,
+    };
+    let outcome = wait_for(vice, args);
+    if let Some(path) = storage.filter(|_| args.disk.is_some()) {
+        let volume = Volume::read(&read_image(&path, disk)?);
+        *drive = volume.map_err(|why| unusable(&path, why))?.files;
+    }
+    outcome
+}
+
+/// None if the game has no use for one.
+fn disk_for_vice(
+    args: &Args,
+    game: &Game,
+    files: &[File],
+) -> Result<Option<(DiskFormat, Vec<u8>)>, Failure> {
+    let blank = Volume::new(DiskFormat::D64, "SAVED GAMES", Vec::new());
+    let mut volume = game.volumes.first().cloned().unwrap_or(blank);
+    match &game.start {
+        Start::Disk { image, .. } if volume.files == files => {
+            return Ok(Some((volume.format, image.clone())));
+        }
+        Start::Disk { .. } => {}
+        _ if args.disk.is_none() && files.len() <= 1 => return Ok(None),
+        _ => {}
+    }
+    volume.files = files.to_vec();
+    let bytes = volume.write().or_else(|_| {
+        volume.format = DiskFormat::D81;
+        volume.write()
+    })?;
+    Ok(Some((volume.format, bytes)))
+}
+
+fn wait_for(mut vice: Command, args: &Args) -> Result<(), Failure> {
     let emulator = args.emulator.display();
     match vice.status() {
         Ok(status) if status.success() => Ok(()),

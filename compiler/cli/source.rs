@@ -1,6 +1,5 @@
 //! The options that every compiling command takes, and the printing of diagnostics.
 
-use std::io::IsTerminal;
 use std::path::Path;
 
 use clap::ValueEnum;
@@ -51,6 +50,10 @@ pub enum Choice {
     Prg,
     /// A disk image (the default if the name ends in .d64)
     D64,
+    /// A larger disk image (the default if the name ends in .d81)
+    D81,
+    /// A cartridge (the default if the name ends in .crt)
+    Crt,
 }
 
 /// A program without errors.
@@ -70,7 +73,7 @@ impl SourceOptions {
                 Choice::Off => Optimisation::Off,
                 Choice::Size => Optimisation::Size,
                 Choice::Speed => Optimisation::Speed,
-                Choice::Prg | Choice::D64 => continue,
+                Choice::Prg | Choice::D64 | Choice::D81 | Choice::Crt => continue,
             };
         }
         options
@@ -85,8 +88,7 @@ impl SourceOptions {
 
 /// Prints the diagnostics, and gives the output if there is one.
 pub fn report<T>(compilation: Compilation<T>) -> Result<(T, SourceMap), Failure> {
-    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let colour = std::io::stderr().is_terminal() && !is_plain;
+    let colour = files::shows_colour();
     for diagnostic in &compilation.diagnostics {
         files::say(&diagnostic.render(&compilation.sources, colour));
     }

@@ -3,6 +3,7 @@
 use mos6502::instruction::{AddressingMode, Instruction};
 use mos6502::memory::Bus;
 
+use super::cartridge::{Cartridge, Mode};
 use super::cia::Cia;
 use super::drive::Drive;
 use super::input::Keys;
@@ -21,6 +22,7 @@ enum Page {
     Ram,
     SystemRom,
     CharacterRom,
+    Cartridge,
     Chips,
 }
 
@@ -36,6 +38,7 @@ pub struct Board {
     pub sid: Sid,
     cias: [Cia; 2],
     pub drive: Drive,
+    cartridge: Cartridge,
     pub held: Keys,
     pub marks: Vec<u64>,
     /// The instruction under way, from which the time of its access to a chip follows.
@@ -73,6 +76,7 @@ impl Board {
             sid: Sid::default(),
             cias: [Cia::new(setup.standard), Cia::new(setup.standard)],
             drive: Drive::new(setup.disk, setup.drive_fault),
+            cartridge: Cartridge::default(),
             held: Keys::default(),
             marks: Vec::new(),
             instruction: (Instruction::NOP, AddressingMode::Implied),
@@ -176,10 +180,19 @@ impl Board {
         self.pages[usize::from(address >> 12)]
     }
 
+    pub fn plug_in(&mut self, cartridge: Cartridge) {
+        self.cartridge = cartridge;
+        self.map_memory();
+    }
+
     fn write_port(&mut self, address: u16, value: u8) {
-        const PULLED_UP: u8 = 0x17;
         self.disturbed = true;
         self.port[usize::from(address)] = value;
+        self.map_memory();
+    }
+
+    fn map_memory(&mut self) {
+        const PULLED_UP: u8 = 0x17;
         let [direction, data] = self.port;
         let lines = data & direction | PULLED_UP & !direction;
         self.ram[..2].copy_from_slice(&[direction, lines]);
@@ -191,6 +204,22 @@ impl Board {
             1..=3 => Page::CharacterRom,
             _ => Page::Chips,
         };
+        let mode = self.cartridge.mode;
+        let has_low_rom = mode == Mode::Ultimax || mode != Mode::Off && lines & 3 == 3;
+        self.pages[8..=9].fill(if has_low_rom {
+            Page::Cartridge
+        } else {
+            Page::Ram
+        });
+        match mode {
+            Mode::Sixteen if lines & 2 != 0 => self.pages[0xA..=0xB].fill(Page::Cartridge),
+            Mode::Sixteen if lines & 7 == 1 => self.pages[0xD] = Page::Ram,
+            Mode::Ultimax => {
+                self.pages[0xD] = Page::Chips;
+                self.pages[0xE..=0xF].fill(Page::Cartridge);
+            }
+            _ => {}
+        }
     }
 
     pub fn peek(&self, address: u16) -> u8 {
@@ -198,6 +227,7 @@ impl Board {
             Page::Ram => self.ram[usize::from(address)],
             Page::SystemRom => kernal::rom_byte(address),
             Page::CharacterRom => self.character_rom[usize::from(address & 0xFFF)],
+            Page::Cartridge => self.cartridge.read(address),
             Page::Chips => self.peek_chip(address),
         }
     }
@@ -268,6 +298,10 @@ impl Board {
             0xD400..MARK => self.sid.write(address & 0x1F, value, now),
             0xD800..0xDC00 => self.colour_ram[usize::from(address & 0x3FF)] = value & 0xF,
             0xDC00..0xDE00 => self.cias[cia_index(address)].write(address & 0xF, value, now),
+            0xDE00..0xDF00 => {
+                self.cartridge.write(address, value);
+                self.map_memory();
+            }
             _ => {}
         }
         self.poll_chips();

@@ -14,6 +14,7 @@
 //! ```
 
 mod board;
+mod cartridge;
 mod cia;
 mod drive;
 mod font;
@@ -31,11 +32,14 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
 use board::Board;
+use cartridge::Cartridge;
 pub use drive::DriveFault;
 use input::{KeyChange, Keys};
 pub use picture::{PALETTE, Picture};
 use processor::Processor;
 pub use sid::SidWrite;
+
+use crate::c64::media::Crt;
 
 const JMP: u8 = 0x4C;
 /// The size of a character ROM: two sets of 256 characters.
@@ -93,6 +97,8 @@ pub struct Setup {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
     NotAProgram,
+    UnknownCartridge,
+    CartridgeDoesNotStart,
     BadKeyScript(String),
     /// The processor met an opcode that halts it.
     Jammed {
@@ -112,6 +118,16 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::NotAProgram => write!(f, "this is not a C64 program that starts with a SYS line"),
+            Self::UnknownCartridge => write!(
+                f,
+                "the embedded C64 takes only 8 KB, 16 KB, Magic Desk and EasyFlash cartridges"
+            ),
+            Self::CartridgeDoesNotStart => {
+                write!(
+                    f,
+                    "this cartridge lacks the mark `CBM80`, and so does not start"
+                )
+            }
             Self::BadKeyScript(why) => write!(f, "{why}"),
             Self::Jammed { address, frame } => {
                 write!(f, "the CPU jammed at ${address:04X} in frame {frame}")
@@ -150,6 +166,18 @@ impl Machine {
             .get_mut(..image.len())
             .ok_or(Error::NotAProgram)?
             .copy_from_slice(image);
+        Ok(Self {
+            processor: Processor::new(board, entry),
+            key_changes: VecDeque::new(),
+        })
+    }
+
+    /// A machine that has just been switched on, about to run the cartridge's first instruction.
+    pub fn with_cartridge(crt: &Crt, setup: Setup) -> Result<Self, Error> {
+        let cartridge = Cartridge::new(crt).ok_or(Error::UnknownCartridge)?;
+        let entry = cartridge.entry().ok_or(Error::CartridgeDoesNotStart)?;
+        let mut board = Board::new(setup);
+        board.plug_in(cartridge);
         Ok(Self {
             processor: Processor::new(board, entry),
             key_changes: VecDeque::new(),

@@ -34,7 +34,7 @@ pub fn settle(program: &mut Program) {
     let has_bitmap = program.screens.hires || program.screens.multicolour;
     put_in_place(program, |load, to| {
         let is_shown = overlap(to, &TEXT_VIDEO) || has_bitmap && overlap(to, &BITMAP_VIDEO);
-        !is_shown && !late.contains(&load.file)
+        !load.is_packed && !is_shown && !late.contains(&load.file)
     });
 }
 

@@ -17,6 +17,7 @@ mod arguments;
 mod arithmetic;
 mod arrays;
 mod banks;
+mod common;
 mod control;
 mod data;
 mod drawing;
@@ -156,7 +157,7 @@ pub const TOPICS: &[Topic] = &[
     topic("Sprites", sprites::FORMS),
     topic("Tiles and fonts", tiles::FORMS),
     topic("Sound", sound::FORMS),
-    topic("Storage", &[storage::FORMS, banks::FORMS]),
+    topic("Storage", &[storage::FORMS, common::FORMS, banks::FORMS]),
 ];
 
 /// Every form, in the order by which the syntax tree numbers them.

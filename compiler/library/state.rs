@@ -7,7 +7,7 @@ use cranelift_entity::PrimaryMap;
 use super::*;
 use crate::assets::sprite::Style;
 use crate::source::Span;
-use crate::tree::{Description, ResourceId};
+use crate::tree::{Description, Game, ResourceId};
 
 /// Each field belongs to the topic that declares its type.
 #[derive(Default)]
@@ -39,6 +39,9 @@ pub struct State {
     pub shapes: sprites::Store,
     pub scroller: tiles::Scroller,
     pub storage: storage::Storage,
+    pub handover: common::Handover,
+    /// What the parts that were read before this one have brought.
+    pub game: Rc<Game>,
     pub tasks: tasks::Tasks,
     pub clears_at_start: bool,
     pub consoles: text::Consoles,
@@ -64,6 +67,11 @@ impl State {
         let mut state = Self::default();
         state.text_pictures.draws = draws;
         state
+    }
+
+    #[must_use]
+    pub fn in_game(self, game: Rc<Game>) -> Self {
+        Self { game, ..self }
     }
 }
 

@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::assets::disk::{Disk, DiskFile, drive_name};
+use crate::assets::disk::{Disk, DiskFile, FileKind, LONGEST_NAME, MAIN, SavedName, drive_name};
+use crate::assets::zx0;
 use crate::library::prelude::*;
-use crate::library::strings;
-use crate::source::Span;
-use crate::tree::{Buffer, Load, Placed};
+use crate::library::{common, strings};
+use crate::source::{Diagnostic, Span, normalise};
+use crate::tree::strings::{StringOp, fixed};
+use crate::tree::{Buffer, Datum, ExprKind, Load, ObjectId, Placed};
 
 const MEMORY_SIZE: usize = 0x10000;
-const CHIPS: i64 = 0xD000;
+const CHIPS: Range<i64> = 0xD000..0xE000;
+const SOURCE_EXTENSION: &str = ".BAS";
 /// All but zero page, the stack, the line that starts the program, and the vectors.
 const LOADABLE: [Range<i64>; 2] = [0x0200..0x0801, 0x0810..0xFFFA];
 
@@ -23,12 +26,12 @@ pub const FORMS: &[Form] = &[
     ),
     Form::statement(
         "LOAD path [AS alias], address [BANKED [(_bank)] | UNBANKED | FOR {BANK {READ | WRITE} | {READ | WRITE} BANK}] [COMPRESSED]",
-        "Copies the bytes of a file, which is read when compiling, to an address.",
+        "Copies the bytes of a file, which is read when compiling, to an address; COMPRESSED keeps them packed until then.",
         |cx, args| load(cx, args).map(drop),
     ),
     Form::statement(
         "[BEGIN] STORAGE title [AS image]",
-        "Starts the list of files for a disk, which `-O d64` writes.",
+        "Starts the list of files for a disk or a cartridge.",
         begin_disk,
     ),
     Form::statement(
@@ -42,19 +45,9 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "FILE path [AS alias] [CSV OF type:type]",
-        "Puts a file on the disk, as it is or with its numbers converted to an integer type.",
-        |cx, args| {
-            let bytes = match args
-                .type_in("type")
-                .map(|ty| cx.named_type(ty))
-                .transpose()?
-            {
-                Some(ty) => packed_numbers(cx, args, ty)?,
-                None => cx.asset(args, "path")?.bytes,
-            };
-            store(cx, args, bytes)
-        },
+        "FILE path [AS alias] [CSV OF type:type] [COMPRESSED]",
+        "Puts a file on the disk, as it is or with its numbers converted to an integer type. As extensions, COMPRESSED has DLOAD unpack it, and a `.bas` file is compiled for CHAIN.",
+        put_file,
     ),
     Form::function(
         "= {FILE SIZE | FILESIZE | FSIZE}(name)",
@@ -83,6 +76,13 @@ pub const FORMS: &[Form] = &[
                     args.has("SIZE").then(|| size.clone()),
                 );
             }
+            if offset.as_constant() != Some(0) {
+                refuse_packed_file(cx, &name);
+            }
+            if !args.has("SIZE") {
+                cx.require(symbol::LOADS_WHOLE_FILES);
+            }
+            cx.program_mut().loads_from_disk = true;
             cx.call(
                 routine::DISK_LOAD.with_string(),
                 [name, address, size, offset],
@@ -105,6 +105,7 @@ pub const FORMS: &[Form] = &[
             let address = cx.arg_as(args, "address", Type::Word)?;
             let size = cx.arg_as(args, "size", Type::Word)?;
             cx.leave_free(&address, Some(&size));
+            cx.program_mut().saved_names.push(saved_name(&name));
             cx.call(routine::DISK_SAVE.with_string(), [name, address, size]);
             Ok(())
         },
@@ -124,11 +125,7 @@ pub const FORMS: &[Form] = &[
     Form::statement(
         "CHAIN name",
         "Loads another compiled program from disk and starts it; if that fails, sets DLOAD ERROR and goes on.",
-        |cx, args| {
-            let name = cx.arg_as(args, "name", Type::String)?;
-            cx.call(routine::DISK_CHAIN.with_string(), [name]);
-            Ok(())
-        },
+        chain,
     ),
     Form::statement(
         "DEFINE {CHAIN | PROGRAM NAME _name:string}",
@@ -153,6 +150,7 @@ pub struct Storage {
     opened_at: Option<Span>,
     /// The files that LOAD has read, by alias or else by path, and by whether they have an address.
     loaded: BTreeMap<(String, bool), Buffer>,
+    packed: BTreeMap<ObjectId, Option<Expr>>,
 }
 
 /// The alias if there is one, and else the path.
@@ -197,26 +195,169 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
         let message = format!("`{name}` must be at ${address:04X}-${last:04X}, which is not free");
         return Err(error(span, message));
     }
-    if address < CHIPS && end > CHIPS {
+    if address < CHIPS.start && end > CHIPS.start {
         cx.warn(span, "this file runs on into the chips' registers at $D000");
     }
     let gap = cx.gap();
-    let copy = [file.value(), Expr::word(address), Expr::word(file.size)];
-    cx.fill(gap, span, |cx| cx.call(routine::MOVE_MEMORY, copy));
+    // Unpacking reads back what it has written, which a chip does not give.
+    let is_in_ram = end <= CHIPS.start || address >= CHIPS.end;
+    let packed = (args.has("COMPRESSED") && is_in_ram).then(|| packed(cx, file));
+    let (packed, to) = (packed.flatten(), Expr::word(address));
+    let is_packed = packed.is_some();
+    cx.fill(gap, span, |cx| match packed {
+        Some(packed) => cx.call(routine::UNPACK_TO, [packed, to]),
+        None => cx.call(
+            routine::MOVE_MEMORY,
+            [file.value(), to, Expr::word(file.size)],
+        ),
+    });
     cx.program_mut().loads.push(Load {
         file: file.object,
         address: address as u16,
+        is_packed,
         gap,
         span,
     });
     Ok(Expr::word(address).to(Type::Buffer))
 }
 
+/// The address of a file's packed bytes, unless those are no fewer.
+fn packed(cx: &mut Context, file: Buffer) -> Option<Expr> {
+    if let Some(known) = cx.state().storage.packed.get(&file.object) {
+        return known.clone();
+    }
+    let Object { name, contents, .. } = &cx.program().objects[file.object];
+    let bytes = Vec::from_iter(contents.iter().filter_map(|datum| match datum {
+        Datum::Byte(byte) => Some(*byte),
+        _ => None,
+    }));
+    let packed = Some(zx0::pack(&bytes)).filter(|packed| packed.len() < bytes.len());
+    let object = packed.map(|packed| Object::asset(format!("{name}, packed"), &packed));
+    let address = object.map(|object| cx.data(object));
+    let known = &mut cx.state().storage.packed;
+    known.entry(file.object).or_insert(address).clone()
+}
+
+/// PETSCII characters as the runtime makes a name of them.
+fn folded(characters: &[u8]) -> Vec<u8> {
+    let fold = |&code: &u8| if code >= 0xC1 { code & 0x7F } else { code };
+    characters.iter().take(LONGEST_NAME).map(fold).collect()
+}
+
+/// Looks among the files of this program, and then of the parts before it.
+fn find_file<T>(cx: &mut Context, name: &[u8], ask: impl FnOnce(&DiskFile) -> T) -> Option<T> {
+    let game = cx.state().game.clone();
+    let disks = cx.program().disks.iter().chain(&game.disks);
+    let mut files = disks.flat_map(|disk| &disk.files);
+    files.find(|file| file.name == name).map(ask)
+}
+
+fn refuse_packed_file(cx: &mut Context, name: &Expr) {
+    let Some(name) = strings::characters(name).map(folded) else {
+        return;
+    };
+    cx.later(
+        move |cx| match find_file(cx, &name, |it| (it.kind.clone(), it.span)) {
+            Some((FileKind::Compressed, span)) => {
+                let message = "DLOAD cannot start FROM the middle of a COMPRESSED file";
+                let error = Diagnostic::error(cx.span(), message);
+                Err(error.label(span, "this packs it").into())
+            }
+            _ => Ok(()),
+        },
+    );
+}
+
+fn saved_name(name: &Expr) -> SavedName {
+    let (known, is_whole) = match &name.bare().kind {
+        ExprKind::String(StringOp::Join, pieces) => (strings::characters(&pieces[0]), false),
+        _ => (
+            strings::characters(name),
+            strings::characters(name).is_some(),
+        ),
+    };
+    // The file's type follows a comma.
+    let known = folded(known.unwrap_or_default());
+    let start = known.split(|&code| code == b',').next().unwrap_or_default();
+    SavedName {
+        is_whole: is_whole || start.len() < known.len(),
+        start: start.to_vec(),
+    }
+}
+
+fn chain(cx: &mut Context, args: &Arguments) -> Result<()> {
+    let name = cx.arg_as(args, "name", Type::String)?;
+    common::hand_on(cx);
+    // A part may be called by the name of its source.
+    let codes = strings::characters(&name).unwrap_or_default();
+    let (stem, extension) = codes.split_at(codes.len().saturating_sub(SOURCE_EXTENSION.len()));
+    if folded(extension) != SOURCE_EXTENSION.as_bytes() {
+        cx.call(routine::DISK_CHAIN.with_string(), [name]);
+        return Ok(());
+    }
+    let stem = stem.to_vec();
+    cx.later(move |cx| {
+        let is_part = find_file(cx, &folded(&stem), |it| {
+            matches!(it.kind, FileKind::Source(_))
+        });
+        let name = if is_part == Some(true) {
+            fixed(&stem)
+        } else {
+            name
+        };
+        cx.call(routine::DISK_CHAIN.with_string(), [name]);
+        Ok(())
+    });
+    Ok(())
+}
+
+fn put_file(cx: &mut Context, args: &Arguments) -> Result<()> {
+    let (mut name, span) = (known_as(cx, args)?, cx.span());
+    let (bytes, kind) = if let Some(ty) = args.type_in("type") {
+        let ty = cx.named_type(ty)?;
+        (packed_numbers(cx, args, ty)?, FileKind::Plain)
+    } else {
+        let asset = cx.asset(args, "path")?;
+        match asset.name.to_ascii_uppercase().ends_with(SOURCE_EXTENSION) {
+            true => (asset.bytes, FileKind::Source(normalise(&asset.path))),
+            false => (asset.bytes, FileKind::Plain),
+        }
+    };
+    if kind != FileKind::Plain {
+        cx.note_extension(span, "compiling a part of the game with FILE");
+        if args.has("COMPRESSED") {
+            let error = Diagnostic::error(span, "a part of the game cannot be COMPRESSED");
+            return Err(error.help("`--crunch` packs all parts").into());
+        }
+        if args.get("alias").is_none() {
+            name.truncate(name.len() - SOURCE_EXTENSION.len());
+        }
+    } else if args.has("COMPRESSED") {
+        cx.note_extension(span, "FILE ... COMPRESSED");
+        check_size(&bytes, span)?;
+        if cx
+            .text(args, "path")?
+            .to_ascii_uppercase()
+            .ends_with(".PRG")
+        {
+            cx.warn(
+                span,
+                "CHAIN cannot start a COMPRESSED file; build it with `--crunch`",
+            );
+        }
+        return store_as(cx, &name, bytes, FileKind::Compressed);
+    }
+    store_as(cx, &name, bytes, kind)
+}
+
 /// Without a size, DLOAD reads all of the file, or of any on the disk if its name is worked out.
 fn leave_room_for_file(cx: &mut Context, name: &Expr, address: Expr, size: Option<Expr>) {
     let name = strings::characters(name).map(|name| name.to_vec());
     cx.later(move |cx| {
-        let files = cx.program().disks.iter().flat_map(|disk| &disk.files);
+        let game = cx.state().game.clone();
+        let disks = cx.program().disks.iter().chain(&game.disks);
+        let files = disks.flat_map(|disk| &disk.files);
+        let files = files.filter(|file| !matches!(file.kind, FileKind::Source(_)));
         let is_same = |first: &u8, second: &u8| (first ^ second) & 0x7F == 0;
         let meant = files.filter(|file| {
             name.as_ref()
@@ -268,15 +409,15 @@ fn begin_disk(cx: &mut Context, args: &Arguments) -> Result<()> {
         .get("image")
         .map(|image| cx.constant_text(image))
         .transpose()?;
-    let file_name = image.map(|image| {
+    let stem = image.map(|image| {
         let stem = Path::new(without_folder(&image))
             .file_stem()
             .unwrap_or_default();
-        format!("{}.d64", stem.to_string_lossy())
+        stem.to_string_lossy().into_owned()
     });
     cx.program_mut().disks.push(Disk {
         title,
-        file_name,
+        stem,
         files: Vec::new(),
     });
     Ok(())
@@ -284,8 +425,12 @@ fn begin_disk(cx: &mut Context, args: &Arguments) -> Result<()> {
 
 /// Puts a file on the open disk, named by the slot `alias` or else by the slot `path`.
 pub fn store(cx: &mut Context, args: &Arguments, bytes: Vec<u8>) -> Result<()> {
-    let (written, span) = (known_as(cx, args)?, cx.span());
-    let name = drive_name(without_folder(&written));
+    let written = known_as(cx, args)?;
+    store_as(cx, &written, bytes, FileKind::Plain)
+}
+
+fn store_as(cx: &mut Context, written: &str, bytes: Vec<u8>, kind: FileKind) -> Result<()> {
+    let (name, span) = (drive_name(without_folder(written)), cx.span());
     let is_open = cx.state().storage.opened_at.is_some();
     let is_first = cx.program().disks.len() == 1;
     let disk = cx.program_mut().disks.last_mut().filter(|_| is_open);
@@ -297,25 +442,33 @@ pub fn store(cx: &mut Context, args: &Arguments, bytes: Vec<u8>) -> Result<()> {
             format!("a drive cannot hold a file named \"{written}\""),
         ));
     }
-    if disk.files.iter().any(|file| file.name == name) || is_first && name == b"MAIN" {
+    if disk.files.iter().any(|file| file.name == name) || is_first && name == MAIN {
         return Err(error(
             span,
             format!("the disk already has a file named \"{written}\""),
         ));
     }
-    disk.files.push(DiskFile { name, bytes });
+    disk.files.push(DiskFile {
+        name,
+        bytes,
+        kind,
+        span,
+    });
     Ok(())
 }
 
 fn file_size(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let written = cx.text(args, "name")?;
-    let name = drive_name(&written);
-    let mut files = cx.program().disks.iter().flat_map(|disk| &disk.files);
-    match files
-        .find(|file| file.name == name)
-        .map(|file| file.bytes.len())
-    {
-        Some(size) => Ok(cx.literal(size as i64)),
+    let size_of = |file: &DiskFile| match file.kind {
+        FileKind::Source(_) => None,
+        _ => Some(file.bytes.len()),
+    };
+    match find_file(cx, &drive_name(&written), size_of) {
+        Some(Some(size)) => Ok(cx.literal(size as i64)),
+        Some(None) => Err(error(
+            cx.span(),
+            "FILE SIZE cannot know the size of a part of the game",
+        )),
         None => Err(error(
             cx.span(),
             format!("no STORAGE block above has a file named \"{written}\""),

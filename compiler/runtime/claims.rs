@@ -35,6 +35,9 @@ pub fn conflicts(
         }
         if let Some(claim) = claims.iter().find(|claim| claim.name == unit.name) {
             found.extend(placed_over(needs, unit, &claim.addresses, span));
+            if unit.name == symbol::COMMON_VALUES.name() {
+                found.extend(used_over_common(needs, &claim.addresses, span));
+            }
             if let Some(&low) = needs.askers.get(&symbol::LOW_TEXT_SCREEN)
                 && VIDEO_MEMORY.contains(&claim.addresses.start)
             {
@@ -91,14 +94,27 @@ fn owned_twice(resource: &str, first: Span, second: Span) -> Diagnostic {
         .note("each would take it from the other, so a program can have only one of them")
 }
 
+fn used_over_common(needs: &Needs, claimed: &Range<usize>, span: Span) -> Option<Diagnostic> {
+    let mut named = needs.kept.iter().filter(|it| !it.is_required);
+    let kept =
+        named.find(|it| it.addresses.start < claimed.end && claimed.start < it.addresses.end)?;
+    let message = format!(
+        "this reaches the COMMON values, from ${:04X} up",
+        claimed.start
+    );
+    Some(Diagnostic::warning(kept.span, message).label(span, "this uses that memory"))
+}
+
 /// Data that starts inside video memory is taken to be meant for it.
 fn placed_over(needs: &Needs, unit: &Unit, claimed: &Range<usize>, span: Span) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for placed in &needs.placed {
         let Range { start, end } = placed.addresses;
         let overlaps = start < claimed.end && claimed.start < end;
-        let is_meant = !placed.is_code && VIDEO_MEMORY.contains(&start);
+        let is_common = unit.name == symbol::COMMON_VALUES.name();
+        let is_meant = !placed.is_code && VIDEO_MEMORY.contains(&start) && !is_common;
         let is_in_use = VIDEO_MEMORY.contains(&claimed.start)
+            || is_common
             || unit.name == symbol::TEXT_SCREEN.name()
             || placed.is_code && unit.name == symbol::KERNAL_TABLES.name();
         if !overlaps || is_meant || !is_in_use {

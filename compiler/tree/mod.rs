@@ -21,6 +21,7 @@ use strings::StringOp;
 pub use types::Type;
 
 use crate::abi::{self, Routine, RoutineId, Setting};
+use crate::assets::disk::{Disk, SavedName};
 use crate::source::Span;
 
 macro_rules! ids {
@@ -65,7 +66,10 @@ pub struct Program {
     pub player_cells: BTreeSet<u8>,
     pub loads: Vec<Load>,
     pub blocks: Vec<Block>,
-    pub disks: Vec<crate::assets::disk::Disk>,
+    pub disks: Vec<Disk>,
+    pub loads_from_disk: bool,
+    pub saved_names: Vec<SavedName>,
+    pub common: Vec<Common>,
     pub counted_loops: Vec<CountedLoop>,
     pub screens: Screens,
     /// Whether any string literal has a control code in it.
@@ -75,6 +79,29 @@ pub struct Program {
     pub scheduler: Option<Label>,
     /// What the passes over the whole program have found.
     pub warnings: Vec<crate::source::Diagnostic>,
+}
+
+/// What the parts of a game share.
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    pub disks: Vec<Disk>,
+    pub common: Vec<Common>,
+}
+
+/// A variable that CHAIN hands on.
+#[derive(Clone, Debug)]
+pub struct Common {
+    pub name: String,
+    /// Its type, in words.
+    pub shape: String,
+    /// How far its place starts below the end of them all.
+    pub depth: u32,
+    pub span: Span,
+}
+
+impl Common {
+    /// The last bytes are the runtime's.
+    pub const SEAL_SIZE: u32 = 4;
 }
 
 /// A FOR loop over integers.
@@ -123,6 +150,7 @@ impl Placed {
 pub struct Load {
     pub file: ObjectId,
     pub address: u16,
+    pub is_packed: bool,
     /// Holds the code that copies.
     pub gap: LaterId,
     pub span: Span,

@@ -27,6 +27,10 @@ fn assets() -> MemoryFiles {
     with_manuals_art(MemoryFiles::default())
         .with("ship.png", file("docs/ship.png"))
         .with("title.mid", file("examples/tetrhex/plugins/theme.mid"))
+        .with(
+            "level2.bas",
+            "DIM lives AS BYTE: COMMON score, player$, lives",
+        )
         .with("wall.png", white(8, 8))
         .with("walk.png", white(48, 21))
 }

@@ -50,6 +50,18 @@ fn each_use_is_named_once() {
 }
 
 #[test]
+fn parts_of_a_game_are_extensions() {
+    let source = "STORAGE \"game\"
+        FILE \"main.bas\" AS \"again\"
+        END STORAGE
+        COMMON score";
+    assert_eq!(
+        not_portable(source),
+        ["2 compiling a part of the game with FILE", "4 COMMON"]
+    );
+}
+
+#[test]
 fn a_table_costs_what_its_list_does() {
     let program = |values| {
         prg(&format!(

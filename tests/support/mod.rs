@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 pub use ugb64::Optimisation as Level;
 pub use ugb64::internal::emulator::Machine;
-use ugb64::internal::emulator::Picture;
+use ugb64::internal::emulator::{Error, Picture, Setup};
+use ugb64::internal::media::Crt;
 use ugb64::{Compilation, Files, Image, MemoryFiles, Options};
 
 pub const DEFAULT_LEVEL: Level = Level::Speed;
@@ -42,6 +43,28 @@ impl Program {
     }
 }
 
+/// Runs until the plain program is entered: by a cartridge's loader, or by the unpacker.
+pub fn run_to_entry(c64: &mut Machine) -> Result<(), Error> {
+    const ENTRY: u16 = 2061;
+    const MOST_FRAMES: u64 = 500;
+    c64.step()?;
+    while c64.program_counter() != ENTRY {
+        c64.step()?;
+        if c64.frame() > MOST_FRAMES {
+            return Err(Error::TimedOut {
+                frames: MOST_FRAMES,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// A machine about to run the cartridge's program.
+pub fn start_cartridge(crt: &Crt, setup: Setup) -> Result<Machine, Error> {
+    let mut c64 = Machine::with_cartridge(crt, setup)?;
+    run_to_entry(&mut c64).map(|()| c64)
+}
+
 /// The real file system.
 pub struct Disk;
 
@@ -62,12 +85,20 @@ impl Files for Disk {
 pub fn try_compile_from(path: &Path, files: &dyn Files, level: Level) -> Result<Program, String> {
     let mut options = Options::default();
     options.optimisation = level;
+    try_compile_with_options(path, files, &options)
+}
+
+pub fn try_compile_with_options(
+    path: &Path,
+    files: &dyn Files,
+    options: &Options,
+) -> Result<Program, String> {
     let Compilation {
         sources,
         diagnostics,
         output,
         ..
-    } = ugb64::compile(path, files, &options);
+    } = ugb64::compile(path, files, options);
     let said = diagnostics
         .iter()
         .map(|diagnostic| diagnostic.render(&sources, false))
