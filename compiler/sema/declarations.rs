@@ -185,4 +185,17 @@ impl<L: Library> Checker<'_, L> {
             None => Ok(self.define_variable(name, ty, Usage::Declare)),
         }
     }
+
+    /// The same for an array, which must have these dimensions if it is there already.
+    pub fn implied_array(&mut self, name: &Name, ty: Type, dimensions: &[u32]) -> Result<Array> {
+        match self.find(name, Usage::Declare)? {
+            Some(Entity::Array(array)) if *array.dimensions == *dimensions => Ok(array),
+            Some(_) => {
+                let sizes: Vec<_> = dimensions.iter().map(u32::to_string).collect();
+                let note = format!("this needs the array `{}({})`", name.text, sizes.join(", "));
+                Err(self.declared_again(name).note(note).into())
+            }
+            None => self.define_array(name, ty, dimensions, Usage::Declare),
+        }
+    }
 }

@@ -92,6 +92,7 @@ from_the_checker! {
         fn true_value() -> Expr;
         fn is_literal(written: &ast::Expr) -> bool;
         fn read_described(place: &Place) -> Expr;
+        fn read_like_first(array: &Array, position: Expr) -> Expr;
         fn object_behind(value: &Expr) -> Option<Buffer>;
         fn leaves_of(place: &Place) -> Vec<Place>;
         fn mismatch(written: &ast::Expr, wanted: &str, found: &Expr) -> Failure;
@@ -111,6 +112,7 @@ from_the_checker! {
         fn array_or_usual(name: &Name, dimensions: usize, usage: Usage) -> Result<Array>;
         fn find(name: &Name, usage: Usage) -> Result<Option<Entity>>;
         fn implied_variable(name: &Name, ty: Type) -> Result<Place>;
+        fn implied_array(name: &Name, ty: Type, dimensions: &[u32]) -> Result<Array>;
         fn named_type(written: &ast::Type) -> Result<Type>;
         fn label_named(written: &ast::Label) -> Result<Label>;
         fn read_asset(name: &str, span: Span) -> Result<Asset>;
@@ -165,6 +167,21 @@ impl<'a, L: Library> Context<'_, 'a, L> {
 
     pub fn sources(&self) -> &'a SourceMap {
         self.0.sources
+    }
+
+    /// The arguments of every command in the program, above this line and below it.
+    pub fn commands(&self) -> Vec<&'a ast::Arguments> {
+        let (mut commands, mut waiting) = (Vec::new(), self.0.source.clone());
+        while let Some(statement) = waiting.pop() {
+            match &statement.kind {
+                ast::StatementKind::Command(phrase) => commands.push(&phrase.arguments),
+                ast::StatementKind::IfLine {
+                    then, otherwise, ..
+                } => waiting.extend(std::iter::once(&**then).chain(otherwise.as_deref())),
+                _ => {}
+            }
+        }
+        commands
     }
 
     pub fn files(&self) -> &'a dyn Files {

@@ -97,6 +97,7 @@ pub fn check<L: Library>(
         cx.program_mut().keeps_ugbc_pace = options.ugbc_pace;
         let statements = cx.for_this_target(&syntax.statements);
         cx.collect_labels(&statements);
+        cx.source = statements.clone();
         cx.reach(Point::Start);
         cx.statements(&statements);
         match cx.next_reading() {
@@ -116,6 +117,7 @@ struct Checker<'a, L> {
     diagnostics: Vec<Diagnostic>,
     extensions: BTreeSet<(Span, String)>,
 
+    source: Vec<&'a ast::Statement>,
     names: names::Names,
     mentions: assembly::Mentions,
     copies: copies::Copies,
@@ -193,6 +195,7 @@ impl<'a, L: Library> Checker<'a, L> {
             library: L::default(),
             diagnostics: Vec::new(),
             extensions: BTreeSet::new(),
+            source: Vec::new(),
             names: Default::default(),
             mentions: Default::default(),
             copies: Default::default(),

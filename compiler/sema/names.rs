@@ -79,6 +79,8 @@ pub(super) struct Names {
     pub others: Vec<Definition>,
     /// The description of what was last assigned to each variable that holds a resource.
     pub descriptions: FxHashMap<VariableId, Description>,
+    /// The description of what was first assigned to an element of each array of resources.
+    pub first_elements: FxHashMap<ObjectId, Description>,
     /// The arrays that DIM gave values.
     pub preset: FxHashSet<ObjectId>,
     /// The integers that DIM gave a value.

@@ -337,8 +337,25 @@ impl<L: Library> Checker<'_, L> {
                 .extend(description.map(|it| (*id, it)));
             self.names.buffers.extend(buffer.map(|it| (*id, it)));
         }
+        if let (PlaceKind::Element { object, .. }, Some(description)) =
+            (&place.kind, value.description())
+        {
+            self.names
+                .first_elements
+                .entry(*object)
+                .or_insert(description);
+        }
         self.store(place, value);
         Ok(())
+    }
+
+    /// Reads an element, which is taken to be like the first resource that was put in the array.
+    pub fn read_like_first(&self, array: &Array, position: Expr) -> Expr {
+        let value = array.at(position).read();
+        match self.names.first_elements.get(&array.object) {
+            Some(description) => value.described_by(*description),
+            None => value,
+        }
     }
 }
 

@@ -222,6 +222,12 @@ RECORD_SIZE = 66-61*SHAPES_RESIDENT
     sta part_first,x
     lda part_frames,y
     sta part_frames,x
+;;; if linked(part_record)
+    lda part_record,y
+    sta part_record,x
+    lda part_record_high,y
+    sta part_record_high,x
+;;; endif
     lda part_shape,y
     jsr part_show
 ;;; else

@@ -23,6 +23,9 @@ RESIDENT_SHAPES = $A000
 ;;; variable part_shape MSPRITE_PARTS lasting
 ;;; variable part_first MSPRITE_PARTS lasting
 ;;; variable part_frames MSPRITE_PARTS lasting
+;;; variable part_record MSPRITE_PARTS lasting
+; Where its frames came from, so that an animation can tell that they are its own.
+;;; variable part_record_high MSPRITE_PARTS lasting
 
 ; Parts 16 to 31 have their blocks wherever the VIC has room.
 ;;; claim shapes_after_text $8800 1024
@@ -103,6 +106,12 @@ RESIDENT_SHAPES = $A000
 ;;; routine part_take_frames
 ; Gives part X the frames of the record at r0 r1. Leaves its style in A, and the style's offset in Y.
 ;;; clobbers: A Y
+;;; if linked(part_record)
+    lda r0
+    sta part_record,x
+    lda r1
+    sta part_record_high,x
+;;; endif
     ldy #1
     lda (r0),y
     sta part_frames,x

@@ -1,5 +1,6 @@
 //! Sprites, tiles and animation, beyond what the pictures of the conformance cases show.
 
+mod arrays;
 mod assets;
 mod motion;
 mod multiplexer;

@@ -156,8 +156,7 @@ fn choose_frame(cx: &mut Context, sprite: &Sprite, frame: Expr) {
     (shapes.is_resident, shapes.has_frames) = (true, true);
     let (frame, span) = (cx.keep(frame), cx.span());
     if cx.options().checked {
-        let part = sprite.handle.clone() & if sprite.is_multiplexed { 31 } else { 7 };
-        let frames = (Expr::symbol(symbol::PART_FRAMES) + part).peek(Type::Byte);
+        let frames = (Expr::symbol(symbol::PART_FRAMES) + sprite.first_part()).peek(Type::Byte);
         cx.when(frame.clone().at_least(frames), |cx| {
             faults::stop(cx, "no such frame")
         });

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::actions;
-use super::actor::{self, Activity, Actor, Script};
+use super::actor::{Activity, Actor, Script};
 use super::create::{self, Sprite};
 use crate::library::pictures::{self, Image, Sheet, Style};
 use crate::library::prelude::*;
@@ -24,11 +23,11 @@ const MOST_FRAMES: usize = 127;
 pub const FORMS: &[Form] = &[
     Form::statement(
         "[DEFINE] ANIMATION [REVERSE] {SIMPLE | BOUNCE | LOOP} name:name WITH atlas [DELAY delay] [EASEIN ease_in [DELAY in_delay]] [EASEOUT ease_out [DELAY out_delay]] USING prefix:name [NEXT [WITH EASEIN] next:name] [WAIT VBL] [PRESERVE BACKGROUND]",
-        "Defines how the frames of an atlas are shown at prefixX and prefixY, or on the sprite of that name; delays are in milliseconds.",
+        "Defines how the frames of an atlas are shown at prefixX and prefixY, or on the sprite of that name; delays are in milliseconds. USING an array of sprites is an extension.",
         define,
     ),
     Form::statement(
-        "ANIMATE prefix:name WITH name:name [AT x?, y?]",
+        "ANIMATE prefix:place WITH name:name [AT x?, y?]",
         "Starts an animation in place of any other; it goes on at each RUN PARALLEL.",
         |cx, args| {
             let actor = Actor::find(cx, args, Activity::Animation)?;
@@ -37,11 +36,11 @@ pub const FORMS: &[Form] = &[
                     cx.store(place, value);
                 }
             }
-            start(cx, args, "name")
+            start(cx, args, &actor, "name")
         },
     ),
     Form::statement(
-        "NEXT ANIMATION prefix:name",
+        "NEXT ANIMATION prefix:place",
         "Has an animation leave its loop, ease out, and go on to its NEXT.",
         |cx, args| {
             Actor::find(cx, args, Activity::Animation)?.signal(cx, LEAVE_LOOP);
@@ -49,7 +48,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "STOP [ANIMATION | MOVEMENT] prefix:name",
+        "STOP [ANIMATION | MOVEMENT] prefix:place",
         "Ends an animation or a movement at once.",
         |cx, args| {
             let activity = if args.has("MOVEMENT") {
@@ -62,7 +61,7 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::statement(
-        "{FREEZE | UNFREEZE} prefix:name",
+        "{FREEZE | UNFREEZE} prefix:place",
         "Holds an animation at its frame, or lets it go on.",
         |cx, args| {
             let actor = Actor::find(cx, args, Activity::Animation)?;
@@ -71,15 +70,14 @@ pub const FORMS: &[Form] = &[
         },
     ),
     Form::function(
-        "= ANIMATING(prefix:name [, name:name])",
+        "= ANIMATING(prefix:place [, name:name])",
         "Whether an animation, or a certain one, is under way and not frozen.",
         |cx, args| Actor::is_busy(cx, args, Activity::Animation),
     ),
 ];
 
 /// Starts the animation that a slot names.
-pub fn start(cx: &mut Context, args: &Arguments, slot: &str) -> Result<()> {
-    let actor = Actor::find(cx, args, Activity::Animation)?;
+pub fn start(cx: &mut Context, args: &Arguments, actor: &Actor, slot: &str) -> Result<()> {
     let script = Script::find(cx, args, slot, Activity::Animation)?;
     cx.store(&actor.signals, 0);
     actor.start(cx, &script);
@@ -104,6 +102,14 @@ struct Phase {
 
 fn define(cx: &mut Context, args: &Arguments) -> Result<()> {
     let actor = Actor::define(cx, args, Activity::Animation)?;
+    if actor.troupe().is_some() && args.has("WAIT VBL") {
+        return Err(error(
+            args.span,
+            "an animation USING an array cannot have WAIT VBL, since each element would wait for a frame",
+        ));
+    }
+    // Copying a shape for each element would take most of a frame.
+    cx.state().shapes.is_resident |= actor.troupe().is_some();
     let image = Image::read(cx, slot(args, "atlas")?)?;
     let sheet = create::sheet_in(cx, slot(args, "atlas")?)?;
     let [opening, middle, closing] = phases(cx, args, sheet.frames.len())?;
@@ -113,8 +119,8 @@ fn define(cx: &mut Context, args: &Arguments) -> Result<()> {
         .map(|_| Script::find(cx, args, "next", Activity::Animation));
     let next = next.transpose()?;
     let animation = Animation {
-        frame: actor::variable(cx, args, "Frame", Type::SignedByte)?,
-        direction: actor::variable(cx, args, "FrameDirection", Type::SignedByte)?,
+        frame: actor.variable(cx, args, "Frame", Type::SignedByte)?,
+        direction: actor.variable(cx, args, "FrameDirection", Type::SignedByte)?,
         show: cx.named_label("show_frame"),
         actor: actor.clone(),
     };
@@ -230,10 +236,13 @@ impl Animation {
         if args.has("WAIT VBL") {
             cx.call(routine::WAIT_VERTICAL_BLANK, []);
         }
-        if let Some(sprite) = &self.actor.sprite {
-            show_on_sprite(cx, sprite, sheet, frame);
-            actions::place(cx, sprite, x, y);
-            return Ok(());
+        if self.actor.has_sprite() {
+            let sheet = Rc::clone(sheet);
+            self.actor.with_sprite(cx, move |cx, sprite| {
+                show_on_sprite(cx, sprite, &sheet, frame);
+                Ok(())
+            })?;
+            return self.actor.place_sprite(cx);
         }
         if args.has("PRESERVE BACKGROUND") {
             self.keep_background(cx, args, sheet)?;
@@ -245,8 +254,8 @@ impl Animation {
     /// When the position has changed, puts back what was at the old one and saves what is at the new.
     fn keep_background(&self, cx: &mut Context, args: &Arguments, sheet: &Rc<Sheet>) -> Result<()> {
         let old = [
-            actor::variable(cx, args, "OX", Type::Integer)?,
-            actor::variable(cx, args, "OY", Type::Integer)?,
+            self.actor.variable(cx, args, "OX", Type::Integer)?,
+            self.actor.variable(cx, args, "OY", Type::Integer)?,
         ];
         let (saved, is_saved) = background(cx, args, sheet)?;
         let ([x, y], [old_x, old_y]) = (
@@ -301,5 +310,5 @@ fn show_on_sprite(cx: &mut Context, sprite: &Sprite, sheet: &Rc<Sheet>, frame: E
         frame: Some(frame),
         style: sprite.usual_style(cx),
     };
-    sprite.show(cx, look);
+    sprite.show_next(cx, look);
 }

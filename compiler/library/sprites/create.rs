@@ -140,6 +140,46 @@ impl Sprite {
         });
     }
 
+    /// As `show`, but only the frame changes if the shapes are resident and the sprite has these already.
+    pub fn show_next(&self, cx: &mut Context, look: Look) {
+        let (mut sprite, look) = (self.clone(), look.noted(cx));
+        cx.later(move |cx| {
+            let records = look.records(cx)?;
+            let is_resident = cx.state().shapes.is_resident;
+            let Some(frame) = look.frame.clone().filter(|_| is_resident) else {
+                sprite.define(cx, &look, records);
+                return Ok(());
+            };
+            sprite.handle = cx.keep(sprite.handle);
+            let (part, address) = (sprite.first_part(), records.address.clone().to(Type::Word));
+            let [low, high] = [symbol::PART_RECORD, symbol::PART_RECORD_HIGH]
+                .map(|table| (Expr::symbol(table) + part.clone()).peek(Type::Byte));
+            let [take, show] = [(); 2].map(|()| cx.new_label());
+            cx.goto_if(low.differs(address.clone().to(Type::Byte)), take);
+            cx.goto_if(high.equals((address >> 8).to(Type::Byte)), show);
+            cx.place_label(take);
+            sprite.define(
+                cx,
+                &Look {
+                    frame: None,
+                    ..look
+                },
+                records,
+            );
+            cx.place_label(show);
+            cx.call(
+                sprite.frame_routine(),
+                [sprite.handle, frame.to(Type::Byte)],
+            );
+            Ok(())
+        });
+    }
+
+    /// Its index in the runtime's tables of parts.
+    pub fn first_part(&self) -> Expr {
+        self.handle.clone() & if self.is_multiplexed { 31 } else { 7 }
+    }
+
     fn define(&self, cx: &mut Context, look: &Look, records: Records) {
         let routine = match self.is_multiplexed {
             true => routine::MSPRITE_DEFINE,

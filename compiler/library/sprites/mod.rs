@@ -8,6 +8,7 @@ mod create;
 mod movement;
 mod path;
 mod shapes;
+mod troupe;
 pub mod vector;
 
 pub use actor::Cast;

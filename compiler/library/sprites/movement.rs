@@ -1,23 +1,23 @@
 //! Movements: tasks that change a position a pixel at a time.
 
-use super::actor::{self, Activity, Actor, Script};
+use super::actor::{Activity, Actor, Script};
 use super::animation::{self, EASED_IN, EASED_OUT, LEAVE_LOOP, USUAL_DELAY};
-use super::{actions, path};
+use super::path::{self, Line};
 use crate::library::prelude::*;
 
 pub const FORMS: &[Form] = &[
     Form::statement(
         "[DEFINE] MOVEMENT name:name {LEFT | RIGHT | UP | DOWN | TO POSITION | STEADY} [WITH steps] [DELAY delay] USING prefix:name",
-        "Defines a movement of prefixX and prefixY: a number of pixels, or one for each frame of an atlas, or all the way to a point.",
+        "Defines a movement of prefixX and prefixY: a number of pixels, or one for each frame of an atlas, or all the way to a point. USING an array of sprites is an extension.",
         define,
     ),
     Form::statement(
-        "MOVE prefix:name [TO x, y] WITH name:name [SYNC animation:name]",
+        "MOVE prefix:place [TO x, y] WITH name:name [SYNC animation:name]",
         "Starts a movement in place of any other; with SYNC, it takes place between an animation's ease-in and ease-out.",
         start,
     ),
     Form::function(
-        "= MOVING(prefix:name [, name:name])",
+        "= MOVING(prefix:place [, name:name])",
         "Whether a movement, or a certain one, is under way.",
         |cx, args| Actor::is_busy(cx, args, Activity::Movement),
     ),
@@ -28,12 +28,12 @@ fn define(cx: &mut Context, args: &Arguments) -> Result<()> {
     let delay = cx
         .optional_constant(args, "delay", 0..=65535)?
         .unwrap_or(USUAL_DELAY);
-    let sync = actor::variable(cx, args, "Sync", Type::Byte)?;
+    let sync = actor.variable(cx, args, "Sync", Type::Byte)?;
     let mut goal = None;
     if args.has("TO POSITION") {
         goal = Some([
-            actor::variable(cx, args, "TX", Type::Integer)?,
-            actor::variable(cx, args, "TY", Type::Integer)?,
+            actor.variable(cx, args, "TX", Type::Integer)?,
+            actor.variable(cx, args, "TY", Type::Integer)?,
         ]);
     }
     let script = Script::define(
@@ -45,10 +45,10 @@ fn define(cx: &mut Context, args: &Arguments) -> Result<()> {
     )?;
     cx.subroutine(script.start, |cx| {
         if !args.has("STEADY") {
-            Actor::wait_until(cx, sync.read().equals(0) | actor.has_signal(EASED_IN));
+            actor.wait_until(cx, sync.read().equals(0) | actor.has_signal(EASED_IN));
             write_steps(cx, args, &actor, goal, delay)?;
             cx.when(sync.read(), |cx| actor.signal(cx, LEAVE_LOOP));
-            Actor::wait_until(cx, sync.read().equals(0) | actor.has_signal(EASED_OUT));
+            actor.wait_until(cx, sync.read().equals(0) | actor.has_signal(EASED_OUT));
         }
         actor.stop(cx);
         Ok(())
@@ -64,19 +64,24 @@ fn write_steps(
 ) -> Result<()> {
     let (again, done) = (cx.new_label(), cx.new_label());
     if let Some(goal) = goal {
-        let route = path::create(
-            cx,
-            actor.at(),
-            goal.map(|goal| goal.read().to(Type::Integer)),
-        );
-        cx.place_label(again);
-        let has_arrived = path::travel(cx, &route, Expr::byte(1), true);
-        cx.goto_if(has_arrived, done);
-        for (place, value) in actor.position.iter().zip(path::position(&route)) {
+        let goal = goal.map(|goal| goal.read().to(Type::Integer));
+        let reached = if let Some(troupe) = actor.troupe() {
+            let line = Line::create(cx, troupe, actor.at(), goal);
+            cx.place_label(again);
+            cx.goto_if(line.has_arrived(), done);
+            line.step(cx)
+        } else {
+            let route = path::create(cx, actor.at(), goal);
+            cx.place_label(again);
+            let has_arrived = path::travel(cx, &route, Expr::byte(1), true);
+            cx.goto_if(has_arrived, done);
+            path::position(&route)
+        };
+        for (place, value) in actor.position.iter().zip(reached) {
             cx.store(place, value);
         }
     } else {
-        let steps = actor::variable(cx, args, "Steps", Type::Byte)?;
+        let steps = actor.variable(cx, args, "Steps", Type::Byte)?;
         let count = cx.arg(args, "steps")?;
         let frames = cx
             .sheet_of(&count)
@@ -96,10 +101,7 @@ fn write_steps(
                 },
         );
     }
-    if let Some(sprite) = &actor.sprite {
-        let [x, y] = actor.at();
-        actions::place(cx, sprite, x, y);
-    }
+    actor.place_sprite(cx)?;
     actor.wait(cx, delay);
     cx.goto(again);
     cx.place_label(done);
@@ -117,14 +119,15 @@ fn start(cx: &mut Context, args: &Arguments) -> Result<()> {
             )
         })?;
         for (place, value) in goal.iter().zip(path::coordinates(cx, args, ["x", "y"])?) {
-            cx.store(place, value);
+            cx.store(&actor.own(place), value);
         }
     }
     if args.has("SYNC") {
-        animation::start(cx, args, "animation")?;
+        let animated = actor.animation(cx, args)?;
+        animation::start(cx, args, &animated, "animation")?;
     }
     if let Some(sync) = &script.sync {
-        cx.store(sync, i64::from(args.has("SYNC")));
+        cx.store(&actor.own(sync), i64::from(args.has("SYNC")));
     }
     actor.start(cx, &script);
     Ok(())

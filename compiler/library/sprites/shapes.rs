@@ -274,7 +274,7 @@ fn add(cx: &mut Context, name: &str, shapes: Vec<Resident>) -> Result<u8> {
     let (first, count) = (resident.len(), resident.len() + shapes.len());
     if count > MOST_RESIDENT {
         let message = format!(
-            "with {name} the sprites have {count} shapes, and a program with SPRITE FRAME, COLLISION of two or SCROLL TILEMAP has room for {MOST_RESIDENT}"
+            "with {name} the sprites have {count} shapes, and a program with SPRITE FRAME, COLLISION of two, an animated array or SCROLL TILEMAP has room for {MOST_RESIDENT}"
         );
         return Err(error(cx.span(), message));
     }

@@ -42,6 +42,8 @@ pub struct Tasks {
     numbers: FxHashMap<Label, usize>,
     /// Arrays with an element for each task, whose size is settled at the end.
     arrays: Vec<ObjectId>,
+    /// Subroutines that follow the tasks in each round of turns, and need no slot.
+    followers: Vec<Label>,
 }
 
 #[derive(Clone)]
@@ -252,7 +254,8 @@ pub fn end_of_frame(cx: &mut Context) {
 fn run_any(cx: &mut Context, write: fn(&mut Context, Label)) {
     cx.later(move |cx| {
         let tasks = &mut cx.state().tasks;
-        if let Some(tables) = tasks.tables.clone().filter(|_| !tasks.points.is_empty()) {
+        let has_work = !(tasks.points.is_empty() && tasks.followers.is_empty());
+        if let Some(tables) = tasks.tables.clone().filter(|_| has_work) {
             write(cx, tables.run_all);
         }
         Ok(())
@@ -264,6 +267,12 @@ pub fn run_for_ever(cx: &mut Context) {
     run_any(cx, |cx, run_all| {
         cx.repeat_while(Expr::truth(true), |cx| cx.gosub(run_all))
     });
+}
+
+/// Has a subroutine called whenever the tasks have had their turns.
+pub fn call_each_round(cx: &mut Context, subroutine: Label) {
+    tables(cx);
+    cx.state().tasks.followers.push(subroutine);
 }
 
 pub fn limit(cx: &mut Context) -> u32 {
@@ -378,6 +387,9 @@ fn write_scheduler(cx: &mut Context, tables: &Tables) {
             cx.when(is_due, |cx| cx.gosub(turn));
             cx.store(current, current.read() + 1);
         });
+        for follower in cx.state().tasks.followers.clone() {
+            cx.gosub(follower);
+        }
     });
 }
 
