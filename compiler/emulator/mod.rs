@@ -65,7 +65,7 @@ impl Standard {
         self.cycles_per_line() * self.lines() as u64
     }
 
-    const fn cycles_per_line(self) -> u64 {
+    pub const fn cycles_per_line(self) -> u64 {
         match self {
             Self::Pal => 63,
             Self::Ntsc => 65,
@@ -277,8 +277,10 @@ impl Machine {
         if board.vic.in_bitmap_mode() {
             return "(bitmap mode)".to_owned();
         }
-        let screen = usize::from(board.video_bank() + board.vic.screen_offset());
-        let text = picture::screen_text(&board.ram[screen..screen + 1000]);
+        let rows = (board.vic.screen_offsets().into_iter().zip(0..)).map(|(screen, row)| {
+            &board.ram[usize::from(board.video_bank() + screen + 40 * row)..][..40]
+        });
+        let text = picture::screen_text(&Vec::from_iter(rows).concat());
         match board.video_bank() + board.vic.font_offset() {
             0x1000 | 0x9000 => text.to_uppercase(),
             _ => text,

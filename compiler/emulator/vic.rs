@@ -58,6 +58,9 @@ pub struct Vic {
     /// The text row being shown; none while the chip idles.
     row: Option<TextRow>,
     next_cell: u16,
+    /// The screen that each row is read from, in this frame and in the last whole one.
+    row_screens: [u16; 25],
+    last_row_screens: [u16; 25],
     /// Which sprites the beam is in, and how far down each, in halves of a row.
     active_sprites: u8,
     half_rows: [u8; 8],
@@ -79,6 +82,8 @@ impl Vic {
             in_border: true,
             row: None,
             next_cell: 0,
+            row_screens: [0; 25],
+            last_row_screens: [0; 25],
             active_sprites: 0,
             half_rows: [0; 8],
             watch_collisions: false,
@@ -96,6 +101,17 @@ impl Vic {
 
     pub fn screen_offset(&self) -> u16 {
         render::screen_offset(&self.registers)
+    }
+
+    /// The screen of each row, which differ if a raster interrupt splits the picture between screens.
+    pub fn screen_offsets(&self) -> [u16; 25] {
+        let rows = self.last_row_screens;
+        let is_split =
+            self.registers[IRQ_ENABLED] & RASTER_IRQ != 0 && rows.iter().any(|&it| it != rows[0]);
+        match is_split {
+            true => rows,
+            false => [self.screen_offset(); 25],
+        }
     }
 
     pub fn font_offset(&self) -> u16 {
@@ -198,6 +214,7 @@ impl Vic {
         };
         if self.line == bottom {
             self.in_border = true;
+            self.last_row_screens = self.row_screens;
         } else if self.line == top && control & DISPLAY_ENABLE != 0 {
             self.in_border = false;
         }
@@ -206,6 +223,7 @@ impl Vic {
             && self.line as u8 & 7 == control & 7;
         if bad_line {
             let screen = self.screen_offset();
+            self.row_screens[usize::from(self.next_cell / 40).min(24)..].fill(screen);
             self.row = Some(TextRow {
                 screen,
                 first_cell: self.next_cell,

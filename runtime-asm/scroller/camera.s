@@ -31,6 +31,9 @@ map_code_highs = scroll_layout+48   ; first entry is for no tile
 WINDOW_COLUMNS = 39
 PAGE_DRAWN = $FF
 
+;;; data window_end_y 1 unguarded
+; The first y at which a sprite is wholly below the window.
+    .byte $FF
 ;;; variable scroll_is_on 1 unguarded
 ;;; variable scroll_position 4 unguarded
 ;;; variable view_cell 4 unguarded

@@ -529,6 +529,35 @@ fn a_sprite_finds_the_tile_under_it() {
 }
 
 #[test]
+fn a_sprite_below_the_window_stays_off_the_panel() {
+    // The window has 19 rows, so its last line is 151.
+    for kind in ["MSPRITE", "SPRITE"] {
+        let panel = |y: usize| {
+            let source = format!(
+                "{LEVEL}s = {kind}(LOAD IMAGE(\"block.png\"))\nSCROLL TILEMAP level ROWS 0 TO 19\n\
+                 SPRITE s AT 47, {y} IN TILEMAP ENABLE"
+            );
+            let pixels = compile_with(&source, striped()).run(60, "").pixels();
+            super::count(&pixels[WIDTH * (4 + 152)..], SPRITE)
+        };
+        assert_eq!([151, 152, 170].map(panel), [24 * 20, 0, 0], "{kind}");
+    }
+}
+
+#[test]
+fn the_text_of_the_screen_has_the_panel_beside_either_page() {
+    for x in [0, 8, 16] {
+        let source = format!(
+            "{LEVEL}SCROLL TILEMAP level ROWS 0 TO 19\nLOCATE 0, 22: PRINT \"score\";\n\
+             FOR x = 0 TO {x}: SCROLL TO x, 0: WAIT VBL: NEXT"
+        );
+        let text = compile_with(&source, striped()).run(60, "").text();
+        let panel = Vec::from_iter(text.lines().skip(20));
+        assert_eq!(panel, ["", "", "score"], "at {x}");
+    }
+}
+
+#[test]
 fn one_statement_scrolls_whichever_map_it_is_given() {
     let source = "other := LOAD TILEMAP(\"other.tmx\")\ns = MSPRITE(LOAD IMAGE(\"block.png\"))\nLOCATE 0, 20\n\
                   FOR n = 0 TO 2\nIF n = 1 THEN now := other ELSE now := level\nSCROLL TILEMAP now ROWS 0 TO 19\n\

@@ -202,10 +202,12 @@ fn place_in_map(cx: &mut Context, sprite: &Sprite, [x, y]: [Expr; 2]) {
     cx.note_extension(cx.span(), "IN TILEMAP");
     let [right, down] = scroller::sprite_offsets(cx);
     let [x, y] = [x + right, y + down].map(|it| cx.keep(it.to(Type::Word)));
+    let is_above_end = scroller::is_above_end(cx, y.clone());
     if sprite.is_multiplexed {
-        return place(cx, sprite, x, y);
+        let y = Expr::choose(is_above_end, y.to(Type::Byte), Expr::byte(255));
+        return cx.call(routine::MSPRITE_AT, [sprite.handle.clone(), x, y]);
     }
-    let is_near = x.clone().below(344) & y.clone().below(256);
+    let is_near = x.clone().below(344) & is_above_end;
     place(cx, sprite, x << 1, Expr::choose(is_near, y, 0));
 }
 

@@ -75,6 +75,8 @@ pub const FORMS: &[Form] = &[
 pub struct Scroller {
     /// Whether SCROLL TILEMAP occurs.
     pub is_used: bool,
+    /// Whether IN TILEMAP does.
+    has_sprites: bool,
     /// The tables of each tileset that is in use.
     tables: Vec<(Vec<u8>, ObjectId)>,
 }
@@ -107,6 +109,16 @@ pub fn sprite_offsets(cx: &mut Context) -> [Expr; 2] {
         Expr::constant(Type::Integer, CORNER[0]) - position(0),
         top.to(Type::Integer) - position(2),
     ]
+}
+
+fn window_end() -> Place {
+    Place::runtime(symbol::WINDOW_END_Y, Type::Byte)
+}
+
+/// Whether a sprite at this y starts above the window's lower edge.
+pub fn is_above_end(cx: &mut Context, y: Expr) -> Expr {
+    cx.state().scroller.has_sprites = true;
+    y.below(window_end().read())
 }
 
 /// Writes code for each map that the slot `map` may hold, to run when it does.
@@ -271,6 +283,10 @@ impl Window {
             false => CORNER[1] + 8 * top + i64::from(top > 0),
         };
         let has_guard = is_vertical && height < SCREEN_ROWS;
+        if cx.state().scroller.has_sprites {
+            let end = corner + 8 * (height - i64::from(is_vertical));
+            cx.store(&window_end(), end);
+        }
         layout.extend([top, height, corner, -i64::from(has_guard)].map(|it| Datum::Byte(it as u8)));
         let offsets = (0..16).map(|at| ((at / 4 * tile[0] + at % 4) * table_size) as i32);
         layout.extend(offsets.clone().map(|at| Datum::Low(tables, at)));
