@@ -5,6 +5,7 @@
 
 mod conexao;
 mod gravity;
+mod platform;
 mod screen;
 mod tetrhex;
 

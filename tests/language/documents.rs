@@ -23,8 +23,14 @@ fn assets() -> MemoryFiles {
         picture.write_to(&mut png, ImageFormat::Png).unwrap();
         png.into_inner()
     };
-    let file = |path| fs::read(root().join(path)).unwrap();
-    with_manuals_art(MemoryFiles::default())
+    let file = |path: &str| fs::read(root().join(path)).unwrap();
+    let platform = ["hills.tmx", "land.tsx", "land.png", "hero.png", "foes.png"];
+    let files = platform
+        .into_iter()
+        .fold(MemoryFiles::default(), |files, name| {
+            files.with(name, file(&format!("examples/platform/{name}")))
+        });
+    with_manuals_art(files)
         .with("ship.png", file("docs/ship.png"))
         .with("title.mid", file("examples/tetrhex/plugins/theme.mid"))
         .with(
@@ -67,4 +73,12 @@ fn every_example_compiles_and_shows_the_screen_that_follows_it() {
         }
     }
     assert!(examples > 10);
+}
+
+#[test]
+fn the_last_step_of_the_platform_game_is_the_example() {
+    let read = |path| fs::read_to_string(root().join(path)).unwrap();
+    let page = read("docs/platform.md");
+    let last = blocks(&page).into_iter().rfind(|block| block.0 == "basic");
+    assert_eq!(last.unwrap().1, read("examples/platform/platform.bas"));
 }
