@@ -78,11 +78,12 @@ pub fn main(args: &Args) -> Result<(), Failure> {
         .as_deref()
         .ok_or("name the program to compile")?;
     let disk = Disk::default();
+    let packaging = (args.medium).packaging(&args.options, args.output.as_deref())?;
     if let Some(stage) = args.emit.clone() {
-        return files::print(source::report(show(stage, path, &disk, &args.options.options()))?.0);
+        let options = medium::options(&args.options, &packaging);
+        return files::print(source::report(show(stage, path, &disk, &options))?.0);
     }
 
-    let packaging = (args.medium).packaging(&args.options, args.output.as_deref())?;
     let image = medium::compile(path, &disk, &args.options, &packaging)?;
     let package = medium::package(&image, &packaging)?;
     let outputs = args.outputs(path, &image, &package, packaging.medium);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use ugb64::internal::media::{CartridgeKind, DiskFormat, Medium, Package, Packaging};
-use ugb64::{Image, SourceMap};
+use ugb64::{Image, Options, SourceMap};
 
 use crate::Failure;
 use crate::files::{self, Disk};
@@ -145,6 +145,12 @@ impl MediumOptions {
     }
 }
 
+pub fn options(source: &SourceOptions, packaging: &Packaging) -> Options {
+    let mut options = source.options();
+    options.cartridge = matches!(packaging.medium, Medium::Cartridge(_));
+    options
+}
+
 /// Compiles for a medium, and prints the diagnostics.
 pub fn compile(
     path: &Path,
@@ -152,8 +158,7 @@ pub fn compile(
     source: &SourceOptions,
     packaging: &Packaging,
 ) -> Result<Image, Failure> {
-    let mut options = source.options();
-    options.cartridge = matches!(packaging.medium, Medium::Cartridge(_));
+    let options = options(source, packaging);
     Ok(source::report(ugb64::compile(path, disk, &options))?.0)
 }
 

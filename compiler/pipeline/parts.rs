@@ -13,6 +13,8 @@ use crate::tree::{self, Game};
 
 /// As many as a 1541's directory holds.
 const MOST_PARTS: usize = 144;
+/// Packing takes time, and four times the largest medium is enough.
+const MOST_PACKED_MB: usize = 4;
 
 struct Part {
     path: PathBuf,
@@ -21,9 +23,23 @@ struct Part {
     program: tree::Program,
 }
 
+fn check_packed_size(game: &Game) -> Result<(), Vec<Diagnostic>> {
+    let files = game.disks.iter().flat_map(|disk| &disk.files);
+    let mut total = 0;
+    for file in files.filter(|file| file.kind == FileKind::Compressed) {
+        total += file.bytes.len();
+        if total > MOST_PACKED_MB << 20 {
+            let message = format!("a game has at most {MOST_PACKED_MB} MB of COMPRESSED files");
+            return Err(vec![Diagnostic::error(file.span, message)]);
+        }
+    }
+    Ok(())
+}
+
 impl Pipeline<'_> {
     pub(super) fn build(&mut self) -> Option<Image> {
         let mut parts = self.check_parts()?;
+        self.report(check_packed_size(&self.game))?;
         self.warn_of_lone_common(&parts);
         let saved_names = parts.iter().flat_map(|it| it.program.saved_names.clone());
         let saved_names = saved_names.collect();

@@ -65,6 +65,20 @@ fn a_file_that_would_grow_is_stored_as_it_is() {
 }
 
 #[test]
+fn the_limits_are_errors() {
+    let list =
+        String::from_iter((0..65).map(|it| format!("FILE \"file\" AS \"{it}\" COMPRESSED\n")));
+    let files = game(&format!("STORAGE \"game\"\n{list}END STORAGE"));
+    for (size, cause) in [
+        (65_535, "at most 4 MB"),
+        (65_536, "more than the C64's memory"),
+    ] {
+        let said = try_build(&files.clone().with("file", vec![0; size]), On::Disk).err();
+        assert!(said.unwrap().contains(cause));
+    }
+}
+
+#[test]
 fn size_stops_the_unpacking_and_from_is_refused() {
     let data = b"abcdefgh".repeat(100);
     let source = format!(
