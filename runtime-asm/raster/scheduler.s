@@ -12,6 +12,7 @@ NO_LINE = 255                       ; also the line at which the end of the fram
 ;;; variable raster_seen 1 unguarded
 ; The latest line that the beam is known to have reached; 0 from the frame's end to the next picture.
 ;;; variable raster_frames 1 unguarded
+;;; variable waited_frame 1 unguarded
 ;;; variable split_due 1 unguarded
 ;;; variable raster_urgent 1 unguarded
 ; The line at which a split or the program's code is next due.
@@ -156,6 +157,11 @@ NO_LINE = 255                       ; also the line at which the end of the fram
     lda #1
     sta VIC_IRQ_STATUS
     sta VIC_IRQ_ENABLE
+;;; hook frame_wait 5
+    pha
+    lda raster_frames
+    sta waited_frame
+    pla
 ;;; hook frame_wait
 ; The beam may be anywhere by the time that the end of a frame has been dealt with.
     pha
@@ -169,7 +175,7 @@ NO_LINE = 255                       ; also the line at which the end of the fram
 ;;; if named($D011)
     jsr raster_reschedule           ; the program may have set bit 8 of the line
 ;;; endif
-    lda raster_frames
+    lda waited_frame
 @same_frame:
 ;;; hooks frame_idle
     cmp raster_frames

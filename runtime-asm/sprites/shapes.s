@@ -54,7 +54,6 @@ RESIDENT_SHAPES = $A000
 ;;; uses shapes_after_font
     adc #$F0-16-1
 ;;; else
-;;; uses upper_blocks_move
     adc #$20-16-1
     bit upper_blocks_are_high
     bpl @found
@@ -313,6 +312,7 @@ moved_pointers:
 ;;; routine upper_blocks_move
 ; With both a font and a bitmap, the blocks of parts 16 to 31 borrow memory from the one that is not
 ; showing. A is $FF for text.
+;;; if linked(text_font)
 ;;; uses shapes_after_font
     ldx msprite_count
     cpx #16+1
@@ -353,13 +353,17 @@ moved_pointers:
     jmp blocks_exchange
 @done:
     rts
+;;; endif
 ;;; hook parts_taken
+;;; if linked(text_font)
     lda screen_mode
     bmi @on_bitmap
     lda #$FF
     jsr upper_blocks_move
 @on_bitmap:
+;;; endif
 ;;; hook text_coming
+;;; if linked(text_font)
     pha
     txa
     pha
@@ -368,7 +372,9 @@ moved_pointers:
     pla
     tax
     pla
+;;; endif
 ;;; hook bitmap_coming
+;;; if linked(text_font)
     pha
     txa
     pha
@@ -377,3 +383,4 @@ moved_pointers:
     pla
     tax
     pla
+;;; endif

@@ -522,9 +522,10 @@ fn a_sprite_finds_the_tile_under_it() {
         let source = format!(
             "s = {kind}(LOAD IMAGE(\"block.png\"))\nSCROLL TILEMAP level ROWS 0 TO 19 FROM 21, 10\n\
              SPRITE s AT 47, 30 IN TILEMAP ENABLE\nTILEMAP INDEX(level, 3, 2) = 6\nLOCATE 0, 20\n\
-             PRINT TILE UNDER(s, 0, 0); TILE UNDER(s, 1, 1); TILE UNDER(s, 1, 2); \" \"; TILE UNDER(s, -48, 0);"
+             PRINT TILE UNDER(s, 0, 0); TILE UNDER(s, 1, 1); TILE UNDER(s, 1, 2); \" \"; TILE UNDER(s, -48, 0);\n\
+             SPRITE s AT 47, 250 IN TILEMAP: PRINT \" \"; TILE UNDER(s, 0, 0);"
         );
-        assert_eq!(panel_text(&source), "236 255", "{kind}");
+        assert_eq!(panel_text(&source), "236 255 255", "{kind}");
     }
 }
 

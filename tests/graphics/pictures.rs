@@ -234,7 +234,7 @@ fn pictures_that_cannot_be_used_are_refused() {
     for (source, cause) in [
         (
             "a := LOAD IMAGE(\"main.bas\")",
-            "not a PNG, GIF, BMP, JPEG, TGA or PNM",
+            "not a PNG, GIF, BMP, JPEG, TGA, PNM or Koala",
         ),
         (
             "a := LOAD ATLAS(\"art.png\") FRAME SIZE (24,8)",

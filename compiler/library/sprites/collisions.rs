@@ -45,8 +45,11 @@ pub const FORMS: &[Form] = &[
                         .to(Type::Integer)
                 });
             let [right, down] = scroller::sprite_offsets(cx);
+            // IN TILEMAP puts what is above or below the window at one of the two ends.
+            let is_placed = (y.clone() + 1).to(Type::Byte).above(1);
             let pixel = [(high << 8 | low) + dx - right, y + dy - down];
-            Ok(Expr::call(routine::MAP_TILE_AT, pixel, Type::Byte))
+            let tile = Expr::call(routine::MAP_TILE_AT, pixel, Type::Byte);
+            Ok(Expr::choose(is_placed, tile, Expr::byte(255)))
         },
     )
     .extension(),

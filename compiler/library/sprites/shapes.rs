@@ -131,6 +131,9 @@ fn choose_settings(cx: &mut Context, kind: Kind) {
     cx.setting(setting::SHAPES_RESIDENT, is_resident.into());
     cx.setting(setting::FRAME_STYLES, frame_styles.into());
     if kind == Kind::Multiplexed {
+        if !is_resident && screen::has_bitmap(cx) {
+            cx.require(symbol::UPPER_BLOCKS_MOVE);
+        }
         cx.setting(setting::MSPRITE_OWN_FLAGS, (set & clear).into());
         cx.setting(setting::MSPRITE_COMMON_FLAGS, (set & !clear).into());
     }
