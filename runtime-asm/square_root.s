@@ -1,10 +1,54 @@
 ; Square roots of integers, rounded down, found one bit at a time. Each step brings down two bits
 ; and tries to take away one more than four times the root so far.
 
+;;; flag fast_square_root
+; For programs that take roots in hot code: a search of a table.
+
+;;; buffer byte_squares 512 page table
+; The low bytes, and then the high bytes.
+;;; hook startup
+    ldx #0
+    txa
+    tay
+@square:
+    sta byte_squares,x
+    sta r0
+    tya
+    sta byte_squares+256,x
+    txa
+    asl
+    bcc @small
+    iny
+@small:
+    sec
+    adc r0
+    bcc @next
+    iny
+@next:
+    inx
+    bne @square
+
 ;;; routine word_square_root
 ;;; in: r0 r1
 ;;; out: A
 ;;; pure
+;;; if linked(fast_square_root)
+    ldx #0
+    ldy r0
+    .repeat 8, bit
+    tya
+    cmp byte_squares+(128>>bit),x
+    lda r1
+    sbc byte_squares+256+(128>>bit),x
+    bcc :+
+    txa
+    ora #128>>bit
+    tax
+:
+    .endrepeat
+    txa
+    rts
+;;; else
     lda #0
     sta r2                      ; the root so far
     sta r3                      ; the remainder, whose low bits are the top two of r1
@@ -37,6 +81,7 @@
 @done:
     lda r2
     rts
+;;; endif
 
 ;;; routine dword_square_root
 ;;; in: r0 r1 r2 r3

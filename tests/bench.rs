@@ -65,6 +65,18 @@ fn figures_are_those_on_record() {
 }
 
 #[test]
+fn the_outliers_on_record_are_within_their_budgets() {
+    let read = |name| fs::read_to_string(root().join("tests/bench").join(name)).unwrap();
+    let figures = read("figures.tsv");
+    for row in read("outliers/budgets.tsv").lines().skip(1) {
+        let (name, budget) = row.split_once('\t').unwrap();
+        let (_, after) = figures.split_once(&format!("outliers/{name}\t")).unwrap();
+        let cycles: u64 = after.split('\t').next().unwrap().parse().unwrap();
+        assert!(cycles <= budget.parse().unwrap(), "{name} takes {cycles}");
+    }
+}
+
+#[test]
 fn results_are_right_at_the_other_levels() {
     for level in LEVELS.into_iter().filter(|&level| level != DEFAULT_LEVEL) {
         measure_all(level);

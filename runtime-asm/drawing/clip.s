@@ -90,6 +90,8 @@
     bcc @done
     ldx #0
 @axis:
+;;; entry clip_axis
+; The same for the axis X alone.
     jsr shape_order
     clc
     lda shape_x2+1,x

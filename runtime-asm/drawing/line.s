@@ -1,9 +1,11 @@
 ; Straight lines, by Bresenham's method.
 
 ;;; equates
-; Scratch. The lengths take the place of the second point.
+; Scratch. The lengths take the place of the second point, and are then put in order.
 line_width = r12
 line_height = r14
+line_long = r12
+line_short = r14
 line_leftward = r16
 line_upward = r18
 line_error = r20
@@ -11,10 +13,14 @@ line_count = r22
 ; The unused neighbours of line_leftward and line_upward.
 line_dashes_low = r17
 line_dashes_high = r19
+line_is_inside = r17
+line_axis = r19                     ; of the longer side: 0 or 2
 ; Bit 7 is set if no cell needs a new colour.
 line_plain = r23
 ORA_ZERO_PAGE = $05
 EOR_ZERO_PAGE = $45
+OPCODE_INY = $C8
+OPCODE_DEY = $88
 
 ;;; data line_pattern 2 style
 ; Which pixels of each sixteen are drawn, lowest bit first.
@@ -30,46 +36,88 @@ EOR_ZERO_PAGE = $45
     lda line_pattern
     and line_pattern+1
     cmp #$FF
-    bcc @by_dots
-;;; endif
-    ldx #shape_x2-shape_x1
-    jsr clip_test_point
-    bcc @by_dots
-    ldx #0
-    jsr clip_test_point
-    bcs line_inside
-@by_dots:
+    bcs line_solid
     jmp line_by_dots
 ;;; endif
-;;; falls into line_inside
+;;; endif
+;;; falls into line_solid
 
-;;; routine line_inside
-; Draws a solid line that lies inside the window. It always works from the left; if that is from
-; the far end, a tie steps later, which gives the same pixels.
+;;; routine line_solid
+; It always works from the left; if that is from the far end, a tie steps later, which gives the same
+; pixels. `line_error` counts up, and overflows at each step along the shorter side.
+;;; if !linked(plot_moved)
+;;; working @steep_along 1
+;;; working @steep_moved 1
+;;; working @steep_again+1 1
+;;; working @flat_aside 1
+;;; working @flat_again+1 1
+;;; endif
 ;;; if !linked(plot_moved) && !MULTICOLOUR_MODE
 ;;; working @steep_erase 1
 ;;; working @flat_erase 1
 ;;; endif
 ;;; if !linked(plot_moved)
-    ldy shape_y2
+    ldx #shape_x2-shape_x1
+    jsr clip_test_point
+    bcc @tested
+    ldx #0
+    jsr clip_test_point
+@tested:
+    ror line_is_inside
     lda shape_x2
-    sta r0
+    cmp shape_x1
     lda shape_x2+1
-    sta r1
+    sbc shape_x1+1
+    bvc @signed
+    eor #$80
+@signed:
+    sta r0
+    bpl @ordered
+    ldx #3
+@exchange:
+    lda shape_x1,x
+    ldy shape_x2,x
+    sta shape_x2,x
+    sty shape_x1,x
+    dex
+    bpl @exchange
+@ordered:
     jsr line_measure
-    lda line_leftward
-    bmi @from_the_end
+    lda line_height
+    cmp line_width
+    lda line_height+1
+    sbc line_width+1
+    bcc @longer_side
+    ldx #2
+@longer_side:
+    stx line_axis
+    asl r0
+    lda line_width,x
+    sta line_count
+    sbc #0
+    tay
+    lda line_width+1,x
+    sta line_count+1
+    sbc #0
+    lsr
+    eor #$FF
+    sta line_error+1
+    tya
+    ror
+    eor #$FF
+    sta line_error
+    bit line_is_inside
+    bmi @visible
+    jsr line_clip
+    bcs @visible
+    rts
+@visible:
     ldx shape_x1
     ldy shape_y1
     lda shape_x1+1
-    bpl @start
-@from_the_end:
-    eor line_upward
-    sta line_upward
-    ldx r0
-    lda r1
-@start:
     jsr bitmap_locate
+    lsr line_count+1
+    ror line_is_inside              ; now the ninth bit of the count
     lda #0
     ldx pen_colour
     cpx bitmap_plain_ink
@@ -90,29 +138,48 @@ EOR_ZERO_PAGE = $45
     sta @steep_erase
     sta @flat_erase
 ;;; endif
-    ldx line_height
-    cpx line_width
-    lda line_width+1
-    bne @flat
-    bcc @flat
+    lda line_upward
+    and #OPCODE_INY^OPCODE_DEY
+    eor #OPCODE_INY
+    ldx line_axis
+    bne @steep
+    jmp @flat
 
-    ; line_error is what is left of the longer side before the next step along the shorter one.
+@steep:
     ; A cell gets its colour only when both steps are made, since a line may just miss a corner.
-    asl line_leftward
-    txa
-    sbc #0
-    lsr
-    sta line_error
+    sta @steep_along
+    sta @steep_moved
+    ldx #1
+@order:
+    lda line_width,x
+    pha
+    lda line_height,x
+    sta line_long,x
+    pla
+    sta line_short,x
+    dex
+    bpl @order
+    lda #<(@steep_next-@steep_again-2)
+    ldx line_long+1
+    beq @steep_chosen
+    lda #<(@steep_huge-@steep_again-2)
+@steep_chosen:
+    sta @steep_again+1
+    ldx line_count
     inx
     bne @steep_ink
+@steep_huge:
+    jsr line_advance_error
+    bcs @steep_aside
+    bcc @steep_along
 @steep_next:
-    sec
     lda line_error
-    sbc line_width
+    adc line_short
     sta line_error
-    bcs @steep_along
-    adc line_height
+    bcc @steep_along
+    sbc line_long
     sta line_error
+@steep_aside:
     lsr dot_mask
 ;;; if HIRES_MODE && MULTICOLOUR_MODE
     bit screen_mode
@@ -124,11 +191,9 @@ EOR_ZERO_PAGE = $45
 :
     bcs @steep_new_column
 @steep_along:
-    bit line_upward
-    bmi @steep_up
     iny
     cpy #8
-    beq @steep_new_row
+    bcs @steep_new_row
 @steep_dot:
 ;;; if MULTICOLOUR_MODE
     lda dot_pattern
@@ -143,87 +208,68 @@ EOR_ZERO_PAGE = $45
 ;;; endif
     sta (cell_pixels),y
     dex
+@steep_again:
     bne @steep_next
     rts
-@steep_up:
-    dey
-    bpl @steep_dot
+@steep_new_column:
+    jsr line_next_column
+@steep_moved:
+    iny
+    cpy #8
+    bcc @steep_new_cell
 @steep_new_row:
     jsr line_next_row
 @steep_new_cell:
+    clc
     bit line_plain
     bmi @steep_dot
 @steep_ink:
     jsr bitmap_ink_cell
-    jmp @steep_dot
-@steep_new_column:
-    jsr line_next_column
-    iny
-    bit line_upward
-    bpl @steep_moved
-    dey
-    dey
-@steep_moved:
-    cpy #8
-    bcc @steep_new_cell
-    bcs @steep_new_row
+    clc
+    bcc @steep_dot
 
 @flat:
-    ; The width may need nine bits: line_count holds the ninth of the count in X, and line_error+1
-    ; that of the error. Bit 6 of line_upward says so.
-    sta line_count
-    lsr
-    ror
-    asl line_upward
-    ror
-    sta line_upward
-    asl line_leftward
-    lda line_width
-    tax
+    sta @flat_aside
+    lda #<(@flat_huge-@flat_again-2)
+    ldx line_short+1
+    bne @flat_chosen
+    lda #<(@flat_wide-@flat_again-2)
+    ldx line_long+1
+    bne @flat_chosen
+    lda #<(@flat_next-@flat_again-2)
+@flat_chosen:
+    sta @flat_again+1
+    ldx line_count
     inx
-    sbc #0
-    sta line_error
-    lda line_count
-    sbc #0
-    lsr
-    sta line_error+1
-    ror line_error
     jmp @flat_ink
-@flat_up:
-    adc line_width
-    sta line_error
-@flat_step_up:
-    dey
-    bpl @flat_along
-@flat_new_row:
-    jsr line_next_row
-    lsr dot_mask
-;;; if HIRES_MODE && MULTICOLOUR_MODE
-    bit screen_mode
-    bvc :+
-;;; endif
-;;; if MULTICOLOUR_MODE
-    lsr dot_mask
-;;; endif
-:
-    bcc @flat_new_cell
-@flat_new_column:
-    jsr line_next_column
-@flat_new_cell:
-    bit line_plain
-    bmi @flat_dot
-@flat_ink:
-    jsr bitmap_ink_cell
-    jmp @flat_dot
+@flat_huge:
+    jsr line_advance_error
+    bcs @flat_aside
+    bcc @flat_along
 @flat_wide:
-    lsr line_error+1
-    bcs @flat_along
-    adc line_width
+    lda line_error
+    adc line_short
     sta line_error
-    rol line_error+1
-    bit line_upward
-    bmi @flat_step_up
-    bpl @flat_step_down
+    bcc @flat_along
+    inc line_error+1
+    bne @flat_along
+    sbc line_long
+    sta line_error
+    lda #0
+    sbc line_long+1
+    sta line_error+1
+    bcc @flat_aside                 ; always
+@flat_next:
+    lda line_error
+    adc line_short
+    sta line_error
+    bcc @flat_along
+    sbc line_long
+    sta line_error
+@flat_aside:
+    iny
+    cpy #8
+    bcs @flat_new_row
 @flat_along:
     lsr dot_mask
 ;;; if HIRES_MODE && MULTICOLOUR_MODE
@@ -249,28 +295,67 @@ EOR_ZERO_PAGE = $45
 ;;; endif
     sta (cell_pixels),y
     dex
-    beq @flat_counted
-@flat_next:
-    sec
-    lda line_error
-    sbc line_height
-    sta line_error
-    bcs @flat_along
-    bit line_upward
-    bvs @flat_wide
-    bmi @flat_up
-    adc line_width
-    sta line_error
-@flat_step_down:
-    iny
-    cpy #8
-    bne @flat_along
-    beq @flat_new_row
-@flat_counted:
-    lsr line_count
-    bcs @flat_next
+@flat_again:
+    bne @flat_next
+    asl line_is_inside
+    bcc @done
+    clc
+    lda #1
+    sta line_is_inside
+    bne @flat_again
+@done:
     rts
+@flat_new_row:
+    jsr line_next_row
+    lsr dot_mask
+;;; if HIRES_MODE && MULTICOLOUR_MODE
+    bit screen_mode
+    bvc :+
 ;;; endif
+;;; if MULTICOLOUR_MODE
+    lsr dot_mask
+;;; endif
+:
+    bcc @flat_new_cell
+@flat_new_column:
+;;; if MULTICOLOUR_MODE
+    jsr line_next_column
+;;; else
+    ror dot_mask
+    lda cell_pixels
+    adc #8
+    sta cell_pixels
+    bcc @flat_new_cell
+    inc cell_pixels+1
+;;; endif
+    clc
+@flat_new_cell:
+    bit line_plain
+    bmi @flat_dot
+@flat_ink:
+    jsr bitmap_ink_cell
+    clc
+    bcc @flat_dot
+;;; endif
+
+;;; routine line_advance_error
+; For lengths of any size. The carry is clear, and is left set if the line steps aside. Keeps X and Y.
+    lda line_error
+    adc line_short
+    sta line_error
+    lda line_error+1
+    adc line_short+1
+    sta line_error+1
+    bcc @done
+    lda line_error
+    sbc line_long
+    sta line_error
+    lda line_error+1
+    sbc line_long+1
+    sta line_error+1
+    sec
+@done:
+    rts
 
 ;;; routine line_next_column
 ; Moves to the first pixel of the cell on the right. Carry is set and dot_mask is empty.
@@ -353,7 +438,7 @@ EOR_ZERO_PAGE = $45
     rts
 
 ;;; routine line_by_dots
-; Draws any line, dashed or partly off the screen, with plot.
+; Draws a line that is dashed, or moved, with plot.
 ;;; if linked(line_pattern)
     lda line_pattern
     sta line_dashes_low

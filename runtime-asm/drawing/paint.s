@@ -1,88 +1,39 @@
-; Reading pixels, and flood filling.
-
-;;; routine point
-; The colour of a pixel, or 0 outside the window.
-;;; in: X A, Y r3
-;;; out: A
-;;; if linked(plot_moved)
-    jsr plot_move
-;;; endif
-    jsr clip_test
-    lda #0
-    bcs @inside
-    rts
-@inside:
-    lda r1
-    jsr bitmap_locate
-;;; entry point_located
-; The same for the pixel that bitmap_locate found.
-    lda (cell_pixels),y
-    and dot_mask
-    tax
-    jsr bitmap_find_pair
-;;; if HIRES_MODE && MULTICOLOUR_MODE
-    bit screen_mode
-    bvs @wide
-;;; endif
-;;; if HIRES_MODE || !MULTICOLOUR_MODE
-    txa
-    beq @low
-;;; endif
-;;; if HIRES_MODE && MULTICOLOUR_MODE
-    bne @high
-@wide:
-;;; endif
-;;; if MULTICOLOUR_MODE
-    txa
-    beq @background
-    and #$55
-    beq @low
-    txa
-    and #$AA
-    bne @third
-;;; endif
-@high:
-    lda (cell_pair),y
-    lsr
-    lsr
-    lsr
-    lsr
-    rts
-;;; if MULTICOLOUR_MODE
-@background:
-    lda VIC_BACKGROUND
-    jmp @nibble
-@third:
-    lda cell_pair+1
-    eor #PAIR_TO_THIRD
-    sta cell_pair+1
-;;; endif
-@low:
-    lda (cell_pair),y
-@nibble:
-    and #$0F
-    rts
+; Flood filling.
 
 ;;; equates
-; Scratch. The fill works on whole bytes: a column of cells, a line, and some of its eight bits.
+; Scratch. The fill takes a cell at a time, and queues it with the pixels that it filled on each edge:
+; the bits of the top and the bottom line, and one bit for each line at the sides.
 paint_pair = r8 ; the area's colour in both halves
-paint_column = r9
-paint_line = r10
-paint_bits = r11
-paint_head = r12
-paint_tail = r14
-paint_seeds = r16
-paint_matches = r17
-paint_byte = r19
-paint_at_column = r20
-paint_at_line = r21
-; The first page of the ring in use, and the one after its last.
-paint_ring = r22
-paint_ring_end = r23
+paint_from = r9
+from_column = paint_from+2
+from_edges = paint_from+3
+from_line = paint_from+7
+paint_head = r17
+paint_tail = r19
+paint_seeds = r21
+; In hires, a byte's pixels of the area's colour are `and paint_ones`, `eor paint_zeros`.
+paint_ones = r22
+paint_zeros = r23
+paint_matches = paint_cell
+paint_fills = paint_cell+8
+to_edges = paint_cell+16
+to_column = paint_cell+21
+to_line = paint_cell+22
+paint_entry = paint_cell+23 ; the line of the seeds, or a side
+paint_back = paint_cell+24 ; the edge that they are on
+paint_changed = paint_cell+25
+paint_highs = paint_cell+26
+paint_both = paint_cell+27
+paint_ring = paint_cell+28
+paint_ring_end = paint_cell+29
+LEFT_SIDE = $80
+RIGHT_SIDE = $81
 PAINT_QUEUE_PAGES = 8
 
+;;; buffer paint_cell 30 working
+
 ;;; buffer paint_queue 2048 page unguarded
-; A ring of bytes whose neighbours are still to be tried: column, line, bits, and one to spare.
+; A ring of cells whose neighbours are still to be tried, each as `paint_from` has it.
 
 ;;; buffer paint_handler_queue 2048 page unguarded
 ; The ring is too large to save, so handlers have their own.
@@ -94,15 +45,19 @@ PAINT_QUEUE_PAGES = 8
 ; Fills the area of one colour around a pixel, unless that colour is the border.
 ;;; in: X A, Y r3, r9
     jsr clip_test
-    bcc @done
-    sty paint_line
+    bcc @nothing
+    sty from_line
     lda r1
     jsr bitmap_locate
+    sty paint_entry
     jsr point_located
     cmp r9
-    beq @done
+    beq @nothing
     cmp pen_colour
-    beq @done
+    bne @fill
+@nothing:
+    rts
+@fill:
     sta paint_pair
     asl
     asl
@@ -110,24 +65,34 @@ PAINT_QUEUE_PAGES = 8
     asl
     ora paint_pair
     sta paint_pair
-    ldy paint_line
+    lda dot_mask
+    sta paint_seeds
+    lda from_line
+    and #$F8
+    sta to_line
+    tay
     sec
     lda cell_pixels
-    ora #7
     sbc bitmap_lines,y
-    sta r0
+    tax
     lda cell_pixels+1
     sbc bitmap_lines+256,y
     lsr
-    lda r0
+    txa
     ror
     lsr
     lsr
-    sta paint_column
-    lda dot_mask
-    sta paint_bits
+    sta to_column
 ;;; if linked(clip)
+    lda cell_pixels
+    pha
+    lda cell_pixels+1
+    pha
     jsr paint_find_window
+    pla
+    sta cell_pixels+1
+    pla
+    sta cell_pixels
 ;;; endif
     lda #0
     sta paint_head
@@ -136,6 +101,9 @@ PAINT_QUEUE_PAGES = 8
     php
     pla
     and #4                  ; the flag that holds interrupts off
+;;; if linked(tick_giving_way)
+    ora tick_is_running
+;;; endif
     beq @own_ring
     lda #>paint_handler_queue
     bne @ring
@@ -153,128 +121,242 @@ PAINT_QUEUE_PAGES = 8
 ;;; endif
     sta paint_head+1
     sta paint_tail+1
-    ldx paint_column
-    ldy paint_line
-    lda paint_bits
+    ldx #4
+    ldy paint_entry
     jsr paint_try
-@next:
+;;; falls into paint_neighbours
+
+;;; routine paint_neighbours
     lda paint_head
     cmp paint_tail
     bne @take
     lda paint_head+1
     cmp paint_tail+1
     bne @take
-@done:
     rts
 @take:
-    ldy #2
-@field:
+    ldy #0
+    .repeat 7, field
     lda (paint_head),y
-    sta paint_column,y
-    dey
-    bpl @field
+    sta paint_from+field
+    iny
+    .endrepeat
+;;; if linked(clip)
+    lda (paint_head),y
+    sta from_line
+;;; endif
     ldx #paint_head-r0
     jsr paint_advance
-    ldx paint_column
-    ldy paint_line
-    dey
-    lda paint_bits
+    lda from_column
+    sta to_column
+    lda from_edges
+    beq @below
+    sta paint_seeds
+;;; if linked(clip)
+    lda from_line
+    sec
+    sbc #8
+    sta to_line
+;;; endif
+    sec
+    lda paint_from
+    sbc #<320
+    sta cell_pixels
+    lda paint_from+1
+    sbc #>320
+    sta cell_pixels+1
+    cmp #>bitmap
+    bcc @below
+    ldx #1
+    ldy #7
     jsr paint_try
-    ldx paint_column
-    ldy paint_line
-    iny
-    lda paint_bits
+@below:
+    lda from_edges+1
+    beq @left
+    sta paint_seeds
+    clc
+;;; if linked(clip)
+    lda from_line
+    adc #8
+    sta to_line
+;;; endif
+    lda paint_from
+    adc #<320
+    sta cell_pixels
+    tax
+    lda paint_from+1
+    adc #>320
+    sta cell_pixels+1
+    cpx #<(bitmap+8000)
+    sbc #>(bitmap+8000)
+    bcs @left
+    ldx #0
+    ldy #0
     jsr paint_try
-    lda paint_bits
-    bpl @right
-    ldx paint_column
+@left:
+;;; if linked(clip)
+    lda from_line
+    sta to_line
+;;; endif
+    lda from_edges+2
+    beq @right
+    ldx from_column
     dex
-    ldy paint_line
-    lda #$01
+    bmi @right
+    sta paint_seeds
+    stx to_column
+    sec
+    lda paint_from
+    sbc #8
+    sta cell_pixels
+    lda paint_from+1
+    sbc #0
+    sta cell_pixels+1
+    ldx #3
+    ldy #RIGHT_SIDE
     jsr paint_try
 @right:
-    lsr paint_bits
-    bcc @next
-    ldx paint_column
+    lda from_edges+3
+    beq @next
+    ldx from_column
     inx
-    ldy paint_line
-    lda #$80
+    cpx #40
+    bcs @next
+    sta paint_seeds
+    stx to_column
+    lda paint_from
+    adc #8
+    sta cell_pixels
+    lda paint_from+1
+    adc #0
+    sta cell_pixels+1
+    ldx #2
+    ldy #LEFT_SIDE
     jsr paint_try
-    jmp @next
+@next:
+    jmp paint_neighbours
 
 ;;; routine paint_try
-; Fills the pixels A of column X and line Y, and all that join them in that byte, if they have the
-; area's colour; then queues them.
-    cpx #40
-    bcs @done
-;;; if linked(clip)
-    cpy clip_window+2
-    bcc @done
-    cpy clip_window+6
-    beq @visible
-;;; else
-    cpy #200
-;;; endif
-    bcc @visible
-@done:
-    rts
-@visible:
-    sta paint_seeds
-    stx paint_at_column
-    sty paint_at_line
-    lda #0
-    sta paint_matches
-    sta cell_pixels+1
-    txa
-    asl
-    asl
-    asl
-    rol cell_pixels+1
-    jsr bitmap_locate_cell
-    lda (cell_pixels),y
-    sta paint_byte
+; Fills what has the area's colour and joins `paint_seeds`, in the cell at cell_pixels. The seeds are
+; on its line or side Y, and X is that edge.
+    stx paint_back
+    sty paint_entry
     jsr bitmap_find_pair
+    lda (cell_pair),y
+    eor paint_pair
+    tax
+;;; if HIRES_MODE && MULTICOLOUR_MODE
+    bit screen_mode
+    bvs @wide
+;;; endif
+;;; if HIRES_MODE || !MULTICOLOUR_MODE
+    and #$0F
+    bne @paper_known
+    lda pen_colour              ; erasing what is already clear would never end
+    cmp paper_colour
+    beq @paper_known
+    dey
+@paper_known:
+    sty paint_zeros
+    tya
+    cpx #$10
+    bcs @ink_known
+    eor #$FF
+@ink_known:
+    sta paint_ones
+;;; endif
+;;; if HIRES_MODE && MULTICOLOUR_MODE
+    jmp @known
+@wide:
+;;; endif
+;;; if MULTICOLOUR_MODE
+    jsr paint_choose_slots
+;;; endif
+@known:
+    ldy paint_entry
+    bmi @side
+    lda (cell_pixels),y
+;;; if MULTICOLOUR_MODE
     jsr paint_match
-;;; if linked(clip)
-    ldx paint_at_column
-    and paint_window,x
-    sta paint_matches
+;;; else
+    and paint_ones
+    eor paint_zeros
 ;;; endif
     and paint_seeds
+    bne @side
+@done:
+    rts
+@side:
+    ldy #7
+    lda (cell_pixels),y
+    .repeat 7
+    dey
+    cmp (cell_pixels),y
+    bne @mixed
+    .endrepeat
+;;; if MULTICOLOUR_MODE
+    jsr paint_match
+;;; else
+    and paint_ones
+    eor paint_zeros
+;;; endif
     beq @done
-@spread:
-    sta dot_mask
-    asl
-    ora dot_mask
-    sta r6
-    lda dot_mask
-    lsr
-    ora r6
-    and paint_matches
-    cmp dot_mask
-    bne @spread
-    lda paint_at_line
-    and #7
-    tay
+;;; if linked(clip)
+    ldx to_line
+    cpx clip_window+2
+    bcc @mixed
+    ldx to_column
+    and paint_window,x
+    tax
+    lda to_line
+    ora #7
+    cmp clip_window+6
+    beq @inside
+    bcs @mixed
+@inside:
+    txa
+;;; endif
+    cmp #$FF
+    beq @whole
+@mixed:
+    jmp paint_mixed
+@whole:
+    .repeat 4, edge
+    sta to_edges+edge
+    .endrepeat
     jsr bitmap_ink_cell
-    eor paint_byte
-    and dot_mask
-    bne @change
-    ; Erasing what is already clear changes nothing, and would never end.
-    ldx dot_pattern
-    beq @done
-@change:
-    eor paint_byte
+    .repeat 7
     sta (cell_pixels),y
+    iny
+    .endrepeat
+    sta (cell_pixels),y
+;;; falls into paint_queue_cell
+
+;;; routine paint_queue_cell
+    ldx paint_back
+    lda paint_seeds
+    eor #$FF
+    and to_edges,x
+    sta to_edges,x
     ldy #0
-    lda paint_at_column
+    lda cell_pixels
     sta (paint_tail),y
     iny
-    lda paint_at_line
+    lda cell_pixels+1
     sta (paint_tail),y
     iny
-    lda dot_mask
+    lda to_column
     sta (paint_tail),y
+    .repeat 4, edge
+    iny
+    lda to_edges+edge
+    sta (paint_tail),y
+    .endrepeat
+;;; if linked(clip)
+    iny
+    lda to_line
+    sta (paint_tail),y
+;;; endif
     ldx #paint_tail-r0
 ;;; falls into paint_advance
 
@@ -282,7 +364,7 @@ PAINT_QUEUE_PAGES = 8
 ; Moves the pointer at r0 + X to the next place in the ring.
     lda r0,x
     clc
-    adc #4
+    adc #8
     sta r0,x
     bcc @done
     ldy r1,x
@@ -301,73 +383,211 @@ PAINT_QUEUE_PAGES = 8
 @done:
     rts
 
-;;; routine paint_match
-; Returns, also in paint_matches, the bits of paint_byte whose pixels have the area's colour.
-; cell_pair is the cell's, and Y is clear.
-    lda (cell_pair),y
-    eor paint_pair
-    tax
-;;; if HIRES_MODE && MULTICOLOUR_MODE
-    bit screen_mode
-    bvs @wide
-;;; endif
-;;; if HIRES_MODE || !MULTICOLOUR_MODE
-    cpx #$10
-    bcs @paper
-    ldy paint_byte
-    sty paint_matches
-@paper:
-    and #$0F
-    bne @done
-    lda paint_byte
-    eor #$FF
-    ora paint_matches
-    sta paint_matches
-;;; endif
-;;; if HIRES_MODE && MULTICOLOUR_MODE
-    jmp @done
-@wide:
-;;; endif
+;;; routine paint_mixed
+; For a cell of which only some may be filled. The fill spreads down and up it until it stops growing.
+    lda paint_seeds
+    sta r4
+    lda #0
+    sta paint_changed
+    ldy #7
+@line:
+    lda (cell_pixels),y
 ;;; if MULTICOLOUR_MODE
-    and #$0F
-    bne @first
-    lda #$AA
-    jsr @add_slot
-@first:
-    cpx #$10
-    bcs @third
-    lda #$55
-    jsr @add_slot
-@third:
+    jsr paint_match
+;;; else
+    and paint_ones
+    eor paint_zeros
+;;; endif
+;;; if linked(clip)
+    ldx to_column
+    and paint_window,x
+    tax
+    tya
+    ora to_line
+    cmp clip_window+2
+    bcc @cut
+    cmp clip_window+6
+    bcc @inside
+    beq @inside
+@cut:
+    ldx #0
+@inside:
+    txa
+;;; endif
+    sta paint_matches,y
+    lda #0
+    sta paint_fills,y
+    dey
+    bpl @line
+    ldx paint_entry
+    bmi @side
+    lda r4
+    and paint_matches,x
+    beq @done
+    jsr @spread
+    bne @seeded
+@side:
+    txa
+    lsr
+    lda #$80
+    bcc @edge
+    lda #$01
+@edge:
+    sta r7
+    ldx #7
+@seed:
+    lsr r4
+    bcc @unseeded
+    lda r7
+    and paint_matches,x
+    beq @unseeded
+    jsr @spread
+@unseeded:
+    dex
+    bpl @seed
+    lsr paint_changed
+    bcs @seeded
+@done:
+    rts
+@spread:                        ; from the bits A along line X; a sum carries them to the left
+    sta r6
+    clc
+    adc paint_matches,x
+    eor paint_matches,x
+    ora r6
+    and paint_matches,x
+    cmp paint_matches,x
+    beq @spread_out
+@right:
+    sta r6
+    lsr
+    ora r6
+    and paint_matches,x
+    cmp r6
+    bne @right
+@spread_out:
+    sta paint_fills,x
+    ldy #1
+    sty paint_changed
+    rts
+@seeded:
+    ldx #1
+    lda paint_fills
+@down:
+    and paint_matches,x
+    ora paint_fills,x
+    cmp paint_fills,x
+    beq @same_below
+    jsr @spread
+@same_below:
+    inx
+    cpx #8
+    bne @down
+    lsr paint_changed
+    ldx #6
+@up:
+    and paint_matches,x
+    ora paint_fills,x
+    cmp paint_fills,x
+    beq @same_above
+    jsr @spread
+@same_above:
+    dex
+    bpl @up
+    lsr paint_changed
+    bcs @seeded
+    jsr bitmap_ink_cell
+    ldy #7
+@write:
+    lda paint_fills,y
+    cmp #$80
+    ror r6
+    lsr
+    ror r7
+    lda dot_pattern
+    eor (cell_pixels),y
+    and paint_fills,y
+    eor (cell_pixels),y
+    sta (cell_pixels),y
+    dey
+    bpl @write
+    lda paint_fills
+    sta to_edges
+    lda paint_fills+7
+    sta to_edges+1
+    lda r6
+    sta to_edges+2
+    lda r7
+    sta to_edges+3
+    jmp paint_queue_cell
+
+;;; routine paint_choose_slots
+; Sets the terms for `paint_match`. X is the cell's colour pair, less the area's, and Y is clear.
     lda cell_pair+1
     eor #PAIR_TO_THIRD
     sta cell_pair+1
     lda (cell_pair),y
-    eor paint_pair
-    and #$0F
-    bne @background
-    lda #$FF
-    jsr @add_slot
-@background:
+    jsr @has_colour
+    sta paint_both
+    lda pen_colour              ; erasing what is already clear would never end
+    eor paper_colour
+    beq @background_known
     lda VIC_BACKGROUND
+    jsr @has_colour
+@background_known:
+    sta paint_zeros
+    txa
+    jsr @is_clear
+    eor paint_zeros
+    sta paint_highs
+    lda #0
+    cpx #$10
+    bcs @first_known
+    lda #$FF
+@first_known:
+    tax
+    eor paint_zeros
+    sta paint_ones
+    txa
+    eor paint_highs
+    eor paint_both
+    sta paint_both
+    rts
+@has_colour:
     eor paint_pair
+@is_clear:
     and #$0F
-    bne @done
-@add_slot:
-    eor paint_byte
+    cmp #1
+    lda #0
+    sbc #0
+    rts
+
+;;; routine paint_match
+; Gives the bits of the byte A whose pixels have the area's colour, and sets Z by them. Keeps X and Y.
+;;; if HIRES_MODE
+    bit screen_mode
+    bvs @wide
+    and paint_ones
+    eor paint_zeros
+    rts
+@wide:
+;;; endif
     sta r6
+    and paint_both
+    eor paint_highs
+    sta r7
+    lda r6
     lsr
-    ora r6
+    and r7
+    sta r7
+    lda r6
+    and paint_ones
+    eor paint_zeros
+    eor r7
     and #$55
     sta r6
     asl
     ora r6
-    eor #$FF
-    ora paint_matches
-    sta paint_matches
-;;; endif
-@done:
-    lda paint_matches
     rts
 
 ;;; routine paint_find_window
@@ -379,12 +599,12 @@ PAINT_QUEUE_PAGES = 8
     dex
     bpl @clear
     lda clip_window
-    sta r20
+    sta paint_from
     lda clip_window+1
-    sta r21
+    sta paint_from+1
 @pixel:
-    ldx r20
-    lda r21
+    ldx paint_from
+    lda paint_from+1
     ldy #0
     jsr bitmap_locate
     jsr bitmap_find_pair
@@ -392,13 +612,13 @@ PAINT_QUEUE_PAGES = 8
     lda dot_mask
     ora paint_window,x
     sta paint_window,x
-    inc r20
+    inc paint_from
     bne @compare
-    inc r21
+    inc paint_from+1
 @compare:
     lda clip_window+4
-    cmp r20
+    cmp paint_from
     lda clip_window+5
-    sbc r21
+    sbc paint_from+1
     bcs @pixel
     rts

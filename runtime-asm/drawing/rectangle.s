@@ -7,6 +7,7 @@ fill_last_column = r12
 fill_lines = r14
 fill_last_mask = r15
 fill_top_line = r11
+fill_ink_differs = r10
 ; For box_pick_side.
 BOX_TOP = %0100
 BOX_LEFT = %1000
@@ -165,6 +166,9 @@ BOX_RIGHT = %1101
     ldy shape_y1
     jsr bitmap_locate
     sty fill_top_line
+    lda pen_colour
+    eor bitmap_plain_ink
+    sta fill_ink_differs
     ldx dot_mask
     dex
     txa
@@ -196,6 +200,10 @@ BOX_RIGHT = %1101
     ldy fill_top_line
 @cell:
     jsr bitmap_ink_cell
+    tya
+    bne @line
+    cpx #8+1
+    bcs @all_lines
 @line:
     lda dot_pattern
     eor (cell_pixels),y
@@ -207,8 +215,48 @@ BOX_RIGHT = %1101
     iny
     cpy #8
     bne @line
-    jsr bitmap_cell_below
-    jmp @cell
+    beq @below
+@all_lines:
+    txa
+    sbc #8
+    tax
+    ldy #7
+    lda dot_mask
+    cmp #$FF
+    beq @all_pixels
+@masked:
+    lda dot_pattern
+    eor (cell_pixels),y
+    and dot_mask
+    eor (cell_pixels),y
+    sta (cell_pixels),y
+    dey
+    bpl @masked
+    sec
+    bcs @below
+@all_pixels:
+    lda dot_pattern
+    .repeat 7
+    sta (cell_pixels),y
+    dey
+    .endrepeat
+    sta (cell_pixels),y
+@below:                             ; carry is set
+    lda cell_pixels
+    adc #<320-1
+    sta cell_pixels
+    lda cell_pixels+1
+    adc #>320
+    sta cell_pixels+1
+    lda fill_ink_differs
+    bne @ink
+    cpx #8+1
+    bcs @all_lines
+    ldy #0
+    beq @line
+@ink:
+    ldy #0
+    beq @cell
 @done:
     rts
 ;;; endif

@@ -183,6 +183,9 @@ ROUND_QUICK_RADIUS = 124
 ;;; if linked(round_fills)
 @spans:
     jsr round_corners
+;;; if !linked(plot_moved)
+    jmp fill_two_spans
+;;; else
     jsr box_keep_corners
     lda #BOX_TOP
     jsr box_pick_side
@@ -190,6 +193,7 @@ ROUND_QUICK_RADIUS = 124
     lda #BOX_BOTTOM
     jsr box_pick_side
     jmp fill_rectangle
+;;; endif
 ;;; endif
 
 ;;; buffer circle_error 2 working
@@ -267,9 +271,17 @@ ROUND_QUICK_RADIUS = 124
     ldx #0
     ldy #2
     jsr round_points
+;;; if linked(round_fills)
+    lda circle_error+1              ; the next step has wider spans on the same lines
+    lsr
+    and round_style
+    and #ROUND_FILLED
+    bne @covered
+;;; endif
     ldx #2
     ldy #0
     jsr round_points
+@covered:
     inc round_y
     bne @step
     inc round_y+1

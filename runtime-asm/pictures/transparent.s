@@ -23,14 +23,12 @@
 
 ;;; routine cell_put_transparent
 ; For picture_each_cell. A cell that is wholly clear leaves the screen's colours alone too.
-    lda #0
     ldy #7
 @any:
-    ora (frame_pixels),y
+    lda (frame_pixels),y
+    bne @draw
     dey
     bpl @any
-    tax
-    bne @draw
     rts
 @draw:
 ;;; if HIRES_MODE && MULTICOLOUR_MODE
@@ -67,6 +65,45 @@ overlay_move = overlay_slots+16
 ;;; routine multicolour_overlay
 ; The frame's pixels keep their slots. Each colour that stays visible under them moves to a slot with
 ; that colour, or else a free one; only if there is neither does it take the colour of its slot.
+    ldy #7
+@empty:
+    lda (cell_pixels),y
+    bne @occupied
+    dey
+    bpl @empty
+    ldy #7
+@copy:
+    lda (frame_pixels),y
+    sta (cell_pixels),y
+    dey
+    bpl @copy
+    jmp cell_put_colours
+@occupied:
+    ldy frame_column
+    lda (frame_thirds),y
+    eor (cell_third),y
+    and #$0F
+    bne @other_colours
+    lda (frame_pairs),y
+    cmp (cell_pair),y
+    bne @other_colours
+    ldy #7
+@same_colours:
+    lda (frame_pixels),y
+    lsr
+    ora (frame_pixels),y
+    and #$55
+    sta r20
+    asl
+    ora r20
+    eor #$FF
+    and (cell_pixels),y
+    ora (frame_pixels),y
+    sta (cell_pixels),y
+    dey
+    bpl @same_colours
+    rts
+@other_colours:
     lda #0
     ldx #7
 @clear:

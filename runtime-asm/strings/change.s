@@ -45,6 +45,93 @@
     inc string_top+1
     rts
 
+;;; routine string_join
+; Gives the variable at an address two strings, in place if its block has room. Neither is a temporary.
+;;; in: r4 r5, r10 r11, r12, A X, Y
+    sta r13
+    stx r14
+    sty r15
+    jsr string_block
+    sta r3
+    sec
+    sbc r12
+    bcc @rebuild
+    cmp r15
+    bcc @rebuild
+    lda r13                     ; the second must not be in that block
+    sbc r6
+    tax
+    lda r14
+    sbc r7
+    bne @apart
+    cpx r3
+    bcc @rebuild
+@apart:
+    lda r12
+    tax
+    clc
+    adc r15
+    ldy #2
+    sta (r4),y
+    txa
+    beq @second
+    ldy #0
+    lsr
+    bcs @odd
+@pair:
+    lda (r10),y
+    sta (r6),y
+    iny
+@odd:
+    lda (r10),y
+    sta (r6),y
+    iny
+    cpy r12
+    bne @pair
+    tya
+    clc
+    adc r6
+    sta r6
+    bcc @second
+    inc r7
+@second:
+    ldy r15
+    beq @done
+    dey
+    beq @first_byte
+@byte:
+    lda (r13),y
+    sta (r6),y
+    dey
+    bne @byte
+@first_byte:
+    lda (r13),y
+    sta (r6),y
+@done:
+    rts
+@rebuild:
+;;; if !linked(strings_enter_interrupt)
+    lda r12
+    clc
+    adc r15
+    bcs @cut_short
+    sta r2
+    jsr string_new_block
+    jsr @apart
+    jmp string_block_filled
+@cut_short:
+;;; endif
+    jsr string_open
+    lda r10
+    ldx r11
+    ldy r12
+    jsr append_text
+    lda r13
+    ldx r14
+    ldy r15
+    jsr append_text
+    jmp string_assign_built_r4
+
 ;;; routine string_own
 ; Gives the variable at an address a block of its own, so that its text can be changed.
 ;;; in: A X

@@ -12,7 +12,9 @@
 ;;; equates
 STRING_HEADER = 3
 STRING_SPARE_ROOM = 7
+; Garbage may grow as large as the text in use, and by this much at least. It leaves room for temporaries.
 STRING_GARBAGE_PAGES = 3
+STRING_NESTING_PAGES = 20
 
 ;;; zeropage string_top 2 unguarded
 ; The page of the temporary being built. Its last byte holds the length of the one before it.
@@ -148,36 +150,9 @@ string_assign_built_r4:
     jsr string_block
     cmp r2
     bcs string_copy
-    lda string_free
-    sta r8
-    adc #STRING_HEADER          ; the carry is clear
-    sta r6
-    ldy #0
-    sta (r4),y
-    lda string_free+1
-    sta r9
-    adc #0
-    sta r7
-    tax
-    iny
-    sta (r4),y
-    dey
-    lda r4
-    sta (r8),y
-    iny
-    lda r5
-    sta (r8),y
-    iny
-    lda r2
-    ora #STRING_SPARE_ROOM
-    sta (r8),y
-    adc r6
-    sta string_free
-    bcc @same_page
-    inx
-@same_page:
-    stx string_free+1
+    jsr string_new_block
     jsr string_copy
+string_block_filled:
     ldx string_free+1
     inx
     inx
@@ -204,6 +179,40 @@ string_copy:                    ; r2 bytes from r0 r1 to r6 r7, first byte first
     cpy r2
     bne @pair
 string_copied:
+    rts
+
+;;; routine string_new_block
+; Gives the variable at r4 r5 a block for r2 characters, and points r6 r7 at it. The carry is clear.
+; `string_block_filled` must follow.
+    lda string_free
+    sta r8
+    adc #STRING_HEADER
+    sta r6
+    ldy #0
+    sta (r4),y
+    lda string_free+1
+    sta r9
+    adc #0
+    sta r7
+    tax
+    iny
+    sta (r4),y
+    dey
+    lda r4
+    sta (r8),y
+    iny
+    lda r5
+    sta (r8),y
+    iny
+    lda r2
+    ora #STRING_SPARE_ROOM
+    sta (r8),y
+    adc r6
+    sta string_free
+    bcc @same_page
+    inx
+@same_page:
+    stx string_free+1
     rts
 
 ;;; routine string_collect
@@ -293,7 +302,25 @@ string_copied:
     ldx strings_in_handler
     bne @collected              ; the program's garbage is still there
 ;;; endif
-    adc #STRING_GARBAGE_PAGES+1 ; the carry is set, and string_assign looks two pages ahead
+    sbc #>string_pool           ; the carry is set
+    sta r4
+    lda string_top+1
+    sbc r7
+    sec
+    sbc #STRING_NESTING_PAGES
+    bcc @least
+    cmp r4
+    bcc @room
+    lda r4
+@room:
+    cmp #STRING_GARBAGE_PAGES
+    bcs @allowed
+@least:
+    lda #STRING_GARBAGE_PAGES
+    sec
+@allowed:
+    adc #1                      ; string_assign looks two pages ahead
+    adc r7
     bcc @limit
     lda #$FF
 @limit:

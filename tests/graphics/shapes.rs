@@ -251,6 +251,27 @@ fn lines_may_span_the_whole_screen() {
 }
 
 #[test]
+fn lines_from_far_away_have_the_same_pixels_in_the_window() {
+    check_scenes(|scene| {
+        for (number, reach) in [30, 300, 3000, 32_000].repeat(8).into_iter().enumerate() {
+            if number == 20 {
+                scene.add_clip();
+            }
+            let ((x, y), random) = (scene.point(), &mut scene.random);
+            let height = [reach, 100][number / 4 % 2];
+            let (dx, dy) = (random.i32(-reach..reach), random.i32(-height..height));
+            let (from, to) = ((x - dx, y - dy), (x + dx + random.i32(0..9), y + dy));
+            let colour = scene.colour();
+            scene.say(format!(
+                "DRAW {},{} TO {},{},{colour}",
+                from.0, from.1, to.0, to.1
+            ));
+            scene.line(from, to);
+        }
+    });
+}
+
+#[test]
 fn clipping_cuts_all_four_edges() {
     check_scenes(|scene| {
         for _ in 0..3 {

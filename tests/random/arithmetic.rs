@@ -4,7 +4,7 @@ use super::program::OUTPUT_REGISTER;
 use super::reported;
 use super::rules::Operator::{self, *};
 use super::rules::{BYTE, DWORD, INTEGER, LONG, Operand, SIGNED_BYTE, TYPES, Type, WORD};
-use crate::support::{LEVELS, Level, compile_at};
+use crate::support::{LEVELS, Level, compile, compile_at, screen};
 
 /// The right side of an operation: the variable `y`, or a literal.
 type Operation = (Operator, Option<i64>);
@@ -148,6 +148,31 @@ fn constants_and_shifts() {
             check([ty, BYTE], &[0], operations, level, "");
         }
     }
+}
+
+#[test]
+fn hot_division_by_every_small_constant() {
+    for divisors in Vec::from_iter(2..=130).chunks(10) {
+        let mut source =
+            "DIM w AS WORD, b AS BYTE, q AS WORD, r AS WORD, wrong AS WORD\n".to_owned();
+        for by in divisors {
+            source += &format!(
+                "FOR i = 0 TO 255\nb = i: w = w + 4099\nq = w / {by}: r = w MOD {by}\n\
+                 IF r >= {by} OR q * {by} + r <> w OR q > {} THEN INC wrong\n\
+                 q = b / {by}: r = b MOD {by}\nIF r >= {by} OR q * {by} + r <> b THEN INC wrong\nNEXT\n",
+                65_535 / by
+            );
+        }
+        let c64 = compile(&format!("{source}CLS: PRINT wrong")).run(400, "");
+        assert_eq!(c64.text(), "0", "{divisors:?}");
+    }
+}
+
+#[test]
+fn hot_square_roots_change_at_each_square() {
+    let source = "DIM w AS WORD, n AS WORD\nFOR n = 1 TO 255\nw = n * n\n\
+                  IF SQR(w) <> n OR SQR(w - 1) <> n - 1 OR SQR(w + 2 * n) <> n THEN INC wrong\nNEXT\nCLS: PRINT wrong";
+    assert_eq!(screen(source), "0");
 }
 
 #[test]

@@ -25,6 +25,16 @@ impl Expander {
         let mut routine = routine::STRING_ASSIGN;
         if let Some(rest) = self.extension(cx, holder, &text) {
             (routine, text) = (routine::STRING_EXTEND, rest);
+        } else if let ExprKind::String(StringOp::Join, pieces) = &text.kind
+            && pieces.len() == 2
+            && (pieces.iter())
+                .all(|it| self.class(it) != Class::Single && !self.upsets_views(cx, it))
+        {
+            let views = self.operands(cx, pieces.clone());
+            return cx.call(
+                routine::STRING_JOIN,
+                exactly([vec![variable], views].concat()),
+            );
         } else if is_built(&text) {
             self.build(cx, text);
             return cx.call(routine::STRING_ASSIGN_BUILT, [variable]);

@@ -41,7 +41,7 @@ impl Expander {
     }
 
     /// Whether evaluating this may move text in the pool, or reuse a freed temporary.
-    fn upsets_views(&self, cx: &Builder, value: &Expr) -> bool {
+    pub(super) fn upsets_views(&self, cx: &Builder, value: &Expr) -> bool {
         any_node(cx, value, |node| match node {
             Node::Stmt(_) => changes_variables(node),
             Node::Expr(expr) => is_built(expr) || changes_variables(node),

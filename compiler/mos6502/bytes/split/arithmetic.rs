@@ -19,7 +19,7 @@ impl Splitter<'_> {
         (self.byte(total as u8), self.byte((total >> 8) as u8))
     }
 
-    fn add_bytes(&mut self, left: Value, right: Value, carry: Value) -> (Value, Value) {
+    pub(super) fn add_bytes(&mut self, left: Value, right: Value, carry: Value) -> (Value, Value) {
         match (self.known(left), self.known(right), self.known(carry)) {
             (Some(left), Some(right), Some(carry)) => {
                 self.nine_bits(u16::from(left) + u16::from(right) + u16::from(carry))
@@ -61,7 +61,7 @@ impl Splitter<'_> {
         }
     }
 
-    fn rotate(&mut self, op: Op, byte: Value, carry: Value) -> (Value, Value) {
+    pub(super) fn rotate(&mut self, op: Op, byte: Value, carry: Value) -> (Value, Value) {
         let Some(known) = self.known(byte) else {
             return self.with_carry(op, &[byte, carry]);
         };

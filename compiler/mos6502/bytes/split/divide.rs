@@ -35,7 +35,6 @@ impl Splitter<'_> {
                 return self.halve_toward_zero(dividend, by);
             }
         }
-        self.want_if_hot(symbol::FAST_DIVISION);
         if op == Binary::DivSigned {
             self.divide_signed(dividend, divisor, range)
         } else {
@@ -119,7 +118,10 @@ impl Splitter<'_> {
         match self.divisions.get(&key) {
             Some((block, results)) if *block == self.origin => results.clone(),
             _ => {
-                let results = self.call(key.0, &key.1);
+                let results = self.divide_in_line(dividend, divisor).unwrap_or_else(|| {
+                    self.want_if_hot(symbol::FAST_DIVISION);
+                    self.call(key.0, &key.1)
+                });
                 self.divisions.insert(key, (self.origin, results.clone()));
                 results
             }

@@ -7,6 +7,7 @@ mod arithmetic;
 mod compare;
 mod divide;
 mod multiply;
+mod reciprocal;
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -200,6 +201,9 @@ impl Splitter<'_> {
 
     /// Calls a routine of the runtime, and gives the bytes of all its results.
     fn call(&mut self, routine: RoutineId, args: &[Value]) -> Bytes {
+        if routine == abi::routine::WORD_SQUARE_ROOT.id() {
+            self.want_if_hot(abi::symbol::FAST_SQUARE_ROOT);
+        }
         let op = self.program.call_of(routine);
         let call = self.emit(op, args);
         let outputs = routine.signature().outputs.iter().flatten().count();
