@@ -1,5 +1,8 @@
 ;;; routine end_program
 ;;; clobbers:
+;;; if linked(scroll_start)
+    jsr scroll_stop
+;;; endif
     sei
     jmp halt
 

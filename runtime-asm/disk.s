@@ -71,6 +71,9 @@ disk_outcome = r11
 
 ;;; routine disk_begin
 ; Hands the machine to the KERNAL.
+;;; if linked(scroll_start)
+    jsr scroll_pause
+;;; endif
     lda VIC_SPRITE_ENABLE
     sta disk_sprites
     jsr kernal_enter
@@ -214,7 +217,12 @@ disk_outcome = r11
     jsr KERNAL_CLOSE
     ldx disk_sprites
     stx VIC_SPRITE_ENABLE
+;;; if linked(scroll_start)
+    jsr kernal_leave
+    jmp scroll_restart
+;;; else
     jmp kernal_leave
+;;; endif
 
 ;;; routine disk_load
 ; Takes the name, the address (0 for the file's own), the most to load, and how much to skip.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::prelude::*;
+use super::tiles::scroller;
 use super::{strings, text};
 use crate::tree::strings::StringOp;
 use crate::tree::{Label, StmtKind};
@@ -35,6 +36,7 @@ pub const FORMS: &[Form] = &[Form::statement(
         }
         let place = strings::ascii(&format!(" at {}", cx.sources().line_number(args.span)));
         let message = cx.keep(message);
+        scroller::stop_if_used(cx);
         cx.call(routine::CURSOR_HOME, []);
         text::print(cx, strings::join([message, place]), true);
         cx.emit(StmtKind::Halt);
@@ -72,6 +74,7 @@ fn shared(cx: &mut Context, name: &str, field: fn(&mut Reports) -> &mut Option<P
 fn write_report(cx: &mut Context, cause: &str, file: &str, line: &Place) -> Label {
     let report = cx.named_label("fault");
     cx.subroutine(report, |cx| {
+        scroller::stop_if_used(cx);
         text::print(cx, strings::ascii(""), true);
         text::print(cx, strings::ascii("Error in line "), false);
         text::print(cx, strings::string(StringOp::Decimal, [line.read()]), false);

@@ -115,6 +115,7 @@ PAGE_DRAWN = $FF
 
 ;;; routine scroll_stop
 ; Leaves the characters that are showing on the text screen.
+;;; unguarded
 ;;; clobbers:
 ;;; waits for ticks
     bit scroll_is_on
@@ -148,6 +149,25 @@ PAGE_DRAWN = $FF
     adc #ROWS_A_COPY
     cmp window_rows
     bcc @rows
+    ldx window_top
+    ldy window_rows
+@edge:                              ; the column that the border hid was never drawn
+    lda page_row_lows,x
+    sta @blank+1
+    lda page_row_highs,x
+    ora #>text_screen
+    sta @blank+2
+    txa
+    pha
+    ldx #WINDOW_COLUMNS
+    lda #' '
+@blank:
+    sta $FFFF,x
+    pla
+    tax
+    inx
+    dey
+    bne @edge
     pla
     tay
     pla
@@ -155,6 +175,33 @@ PAGE_DRAWN = $FF
     pla
 @done:
     rts
+
+;;; variable scroll_was_on 1 unguarded
+
+;;; routine scroll_pause
+; For a time without interrupts, in which there can be no split.
+    lda scroll_is_on
+    sta scroll_was_on
+    jmp scroll_stop
+
+;;; routine scroll_restart
+; Ends the pause, and keeps the scratch.
+    bit scroll_was_on
+    bmi @paused
+    rts
+@paused:
+    jsr scroll_borrow_scratch
+    ldx #3
+@byte:
+    lda scroll_position,x
+    sta r0,x
+    dex
+    bpl @byte
+    lda #>text_screen
+    sta view_page
+    jsr scroll_aim
+    jsr scroll_jump
+    jmp scroll_return_scratch
 
 ;;; routine scroll_aim
 ; Keeps the position in r0 to r3 on the map, and gives its cell in r4 to r7.

@@ -203,7 +203,25 @@ TIME_WORTH_KEEPING = 64
     sec
     rts
 
-;;; buffer waiting_scratch 15 unguarded
+;;; buffer borrowed_scratch 15 unguarded
+
+;;; routine scroll_borrow_scratch
+    ldx #borrowed_scratch_end-borrowed_scratch-1
+@byte:
+    lda r0,x
+    sta borrowed_scratch,x
+    dex
+    bpl @byte
+    rts
+
+;;; routine scroll_return_scratch
+    ldx #borrowed_scratch_end-borrowed_scratch-1
+@byte:
+    lda borrowed_scratch,x
+    sta r0,x
+    dex
+    bpl @byte
+    rts
 
 ;;; routine trail_end
 ; Catches up for a program that has stopped moving. The routine that is waiting keeps its scratch.
@@ -215,24 +233,15 @@ TIME_WORTH_KEEPING = 64
     sbc moved_in_frame
     cmp #2
     bcc @done
-    ldx #waiting_scratch_end-waiting_scratch-1
-@save:
-    lda r0,x
-    sta waiting_scratch,x
-    cpx #4
-    bcs @saved
+    jsr scroll_borrow_scratch
+    ldx #3
+@byte:
     lda wanted_position,x
     sta r0,x
-@saved:
     dex
-    bpl @save
+    bpl @byte
     jsr scroll_to
-    ldx #waiting_scratch_end-waiting_scratch-1
-@restore:
-    lda waiting_scratch,x
-    sta r0,x
-    dex
-    bpl @restore
+    jmp scroll_return_scratch
 @done:
     rts
 

@@ -604,9 +604,52 @@ fn a_map_twenty_animated_sprites_and_music_lose_no_frame_in_400() {
     assert_eq!(program.run(700, "").text(), "400");
 }
 
+/// Leaves the map on its second page.
+const MOVED: &str = "SCROLL TILEMAP level ROWS 0 TO 19\nFOR x = 0 TO 8: SCROLL TO x, x: WAIT VBL: NEXT\nLOCATE 0, 21: PRINT \"panel\"\n";
+
+#[test]
+fn the_panel_is_whole_when_interrupts_stop() {
+    let shown = |end: &str, frames| {
+        compile_with(&format!("{LEVEL}{MOVED}{end}"), striped())
+            .run(frames, "")
+            .pixels()
+    };
+    let stopped = shown("SCROLL OFF", 60);
+    assert!(stopped.chunks(WIDTH).all(|row| row[312..] == [0; 8]));
+    assert!(shown("END", 60) == stopped);
+    let save = "DIM big(9000) AS BYTE\nDO: DSAVE \"big\" FROM VARPTR(big) SIZE 9000: LOOP";
+    assert!((40..44).any(|frames| shown(save, frames) == stopped));
+    assert!(shown("DSAVE \"x\" FROM VARPTR(x) SIZE 2", 80) == shown("", 80));
+}
+
+#[test]
+fn an_error_shows_over_the_map() {
+    let c64 = compile_with(&format!("{LEVEL}{MOVED}ERROR \"lost\""), striped()).run(60, "");
+    assert!(c64.text().starts_with("lost at 6"), "{}", c64.text());
+}
+
+#[test]
+fn a_variable_gives_the_tiles_and_size_of_the_map_that_it_holds() {
+    let source = "other := LOAD TILEMAP(\"other.tmx\")\nLOCATE 0, 20\n\
+                  PROCEDURE tell[map AS TILEMAP]\nPRINT TILEMAP HEIGHT(map); \" \";\nEND PROC\nFOR n = 0 TO 1\n\
+                  IF n = 0 THEN now := level ELSE now := other\n\
+                  PRINT TILEMAP WIDTH(now); \" \"; TILEMAP INDEX(now, 1, 0); \" \";: tell[now]\nNEXT";
+    assert_eq!(panel_text(source), "40 1 20 20 3 10");
+    let program = compile_with(&format!("{LEVEL}{source}\nPUT TILEMAP now"), striped());
+    assert!(program.warnings.contains("always stands for other.tmx"));
+}
+
 #[test]
 fn what_cannot_scroll_is_refused() {
     for (statement, cause) in [
+        (
+            "SCROLL TILEMAP level: DOUBLE BUFFER ON",
+            "cannot use DOUBLE BUFFER",
+        ),
+        (
+            "SCROLL TILEMAP level: TEXTMAP AT $B000",
+            "cannot use TEXTMAP AT",
+        ),
         ("SCROLL TO 1, 1", "needs a map from SCROLL TILEMAP"),
         ("SCROLL TILEMAP level ROWS 3 TO 20", "must start at row 0"),
         ("SCROLL TILEMAP level ROWS 0 TO 3", "bottom"),

@@ -168,6 +168,12 @@ struct Variables {
 }
 
 impl Display {
+    /// A statement of the program that shows another page than the usual text screen.
+    pub fn page_changer(&self) -> Option<&'static str> {
+        let moves = self.text_moves.then_some("TEXTMAP AT");
+        self.buffers.then_some("DOUBLE BUFFER").or(moves)
+    }
+
     fn of(cx: &mut Context) -> Variables {
         if let Some(variables) = &cx.state().display.variables {
             return variables.clone();

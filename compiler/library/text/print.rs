@@ -208,7 +208,11 @@ fn as_text(cx: &mut Context, written: &ast::Expr) -> Result<Expr> {
                 Type::Record(..) => "type".to_owned(),
                 _ => ty.to_string().to_lowercase(),
             };
-            Ok(strings::ascii(&format!("@{kind}({written})")))
+            let name = match written.kind {
+                ast::ExprKind::Phrase(_) => String::new(),
+                _ => written.to_string(),
+            };
+            Ok(strings::ascii(&format!("@{kind}({name})")))
         }
         _ => strings::decimal(cx, value, written),
     }

@@ -37,6 +37,12 @@ impl Source {
         }
     }
 
+    pub fn stores_so_far(self, cx: &Context) -> usize {
+        let stores = cx.builder().map_stores.iter();
+        let is_here = |place: &Place| matches!(place.kind, PlaceKind::Variable(id) if self == Self::Variable(id));
+        stores.filter(|(place, _)| is_here(place)).count()
+    }
+
     /// Only once the whole program has been read.
     pub fn maps(self, cx: &mut Context) -> Vec<Rc<Map>> {
         let stores = cx.state().maps.stores.take();

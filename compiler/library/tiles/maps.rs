@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::map_characters::MapCharacters;
+use super::map_choice::Source;
 use super::text_colours::TextScreen;
 use super::text_pictures::on_screens;
 use crate::assets::charpad;
@@ -74,13 +75,7 @@ pub const FORMS: &[Form] = &[
     Form::function(
         "= TILEMAP {WIDTH | HEIGHT}(map)",
         "The size of a map in tiles.",
-        |cx, args| {
-            let map = map_in(cx, args)?;
-            Ok(match args.has("WIDTH") {
-                true => Expr::constant(map.column_type(), map.width),
-                false => Expr::byte(map.height),
-            })
-        },
+        size_of_map,
     ),
     Form::function(
         "= TILEMAP INDEX(map, x, y [, layer])",
@@ -293,7 +288,73 @@ fn load_map(cx: &mut Context, args: &Arguments, is_on_disk: bool) -> Result<Expr
 }
 
 pub(super) fn map_in(cx: &mut Context, args: &Arguments) -> Result<Rc<Map>> {
-    Ok(cx.resource(args, "map", "a TILEMAP", Resource::map)?.1)
+    let (value, known) = map_value(cx, args)?;
+    let span = slot(args, "map")?.span;
+    let map = known.ok_or_else(|| {
+        error(
+            span,
+            "this must be a map that is known when the program is compiled",
+        )
+    })?;
+    let (source, name) = (Source::of(&value), map.name.clone());
+    cx.later(move |cx| {
+        if source != Source::Unknown && source.maps(cx).len() > 1 {
+            cx.warn(
+                span,
+                format!("this may hold several maps, but here it always stands for {name}"),
+            );
+        }
+        Ok(())
+    });
+    Ok(map)
+}
+
+/// The slot `map`, and the map that was last assigned to it above.
+fn map_value(cx: &mut Context, args: &Arguments) -> Result<(Expr, Option<Rc<Map>>)> {
+    let value = cx.arg(args, "map")?;
+    let known = cx.resource_of(&value).and_then(Resource::map);
+    if known.is_none() && value.ty != Type::Tilemap {
+        return Err(cx.mismatch(slot(args, "map")?, "a TILEMAP", &value));
+    }
+    Ok((value, known))
+}
+
+/// Asks whichever map a value holds when the program runs.
+fn ask_each(cx: &mut Context, value: Expr, ty: Type, ask: impl Fn(&Map) -> Expr + 'static) -> Expr {
+    let (source, address) = (
+        Source::of(&value),
+        cx.keep(value.bare().clone().to(Type::Word)),
+    );
+    cx.later_value(ty, move |cx| {
+        let maps = source.maps(cx);
+        let Some((last, others)) = maps.split_last() else {
+            return Err(error(cx.span(), "the program loads no map for this"));
+        };
+        Ok(others.iter().fold(ask(last).to(ty), |otherwise, map| {
+            let cells = Expr::address(Symbol::Object(map.cells));
+            Expr::choose(address.clone().equals(cells), ask(map).to(ty), otherwise)
+        }))
+    })
+}
+
+/// It is a constant while only one map can be meant.
+fn size_of_map(cx: &mut Context, args: &Arguments) -> Result<Expr> {
+    let is_width = args.has("WIDTH");
+    let size = move |map: &Map| match is_width {
+        true => Expr::constant(map.column_type(), map.width),
+        false => Expr::byte(map.height),
+    };
+    let (value, known) = map_value(cx, args)?;
+    if known.is_some() && Source::of(&value).stores_so_far(cx) < 2 {
+        return Ok(size(&*map_in(cx, args)?));
+    }
+    let is_wide = is_width && cx.state().maps.all.iter().any(|map| map.width > 255);
+    let ty = if is_wide || is_width && known.is_none() {
+        Type::Word
+    } else {
+        Type::Byte
+    };
+    Ok(ask_each(cx, value, ty, size))
 }
 
 impl Map {
@@ -344,28 +405,26 @@ impl Map {
 }
 
 /// The slots x, y and layer, each 0 if it is empty.
-fn position(cx: &mut Context, args: &Arguments, map: &Map) -> Result<[Expr; 3]> {
-    let [x, y, layer] = [
-        ("x", map.column_type()),
-        ("y", Type::Byte),
-        ("layer", Type::Byte),
-    ]
-    .map(|(slot, ty)| {
-        cx.arg_or(args, slot, Expr::constant(ty, 0))
-            .map(|value| cx.keep(value))
-    });
+fn position(cx: &mut Context, args: &Arguments, column_type: Type) -> Result<[Expr; 3]> {
+    let [x, y, layer] =
+        [("x", column_type), ("y", Type::Byte), ("layer", Type::Byte)].map(|(slot, ty)| {
+            cx.arg_or(args, slot, Expr::constant(ty, 0))
+                .map(|value| cx.keep(value))
+        });
     Ok([x?, y?, layer?])
 }
 
 fn tile_in_map(cx: &mut Context, args: &Arguments) -> Result<Expr> {
-    let map = map_in(cx, args)?;
-    let [x, y, layer] = position(cx, args, &map)?;
-    Ok(map.tile(x, y, layer))
+    let (value, _) = map_value(cx, args)?;
+    let [x, y, layer] = position(cx, args, Type::Word)?;
+    Ok(ask_each(cx, value, Type::Byte, move |map| {
+        map.tile(x.clone().to(map.column_type()), y.clone(), layer.clone())
+    }))
 }
 
 fn put_map(cx: &mut Context, args: &Arguments) -> Result<()> {
     let map = map_in(cx, args)?;
-    let [left, top, first_layer] = position(cx, args, &map)?;
+    let [left, top, first_layer] = position(cx, args, map.column_type())?;
     let padding = cx
         .optional(args, "padding", Type::Byte)?
         .map(|tile| cx.keep(tile));

@@ -99,6 +99,16 @@ fn needs_map(cx: &mut Context) {
     });
 }
 
+/// Comes before a message that may be printed anywhere on the screen.
+pub fn stop_if_used(cx: &mut Context) {
+    cx.later(|cx| {
+        if cx.state().scroller.is_used {
+            cx.call(routine::SCROLL_STOP, []);
+        }
+        Ok(())
+    });
+}
+
 /// What to add to a pixel of the map for the position of a sprite that is there.
 pub fn sprite_offsets(cx: &mut Context) -> [Expr; 2] {
     needs_map(cx);
@@ -166,6 +176,11 @@ fn start(cx: &mut Context, args: &Arguments) -> Result<()> {
     ];
     let [x, y] = [x, y].map(|it| cx.keep(it));
     for_each_map(cx, args, move |cx, map| {
+        if let Some(rival) = cx.state().display.page_changer() {
+            let message =
+                format!("a scrolling map has pages of its own, so the program cannot use {rival}");
+            return Err(error(cx.span(), message));
+        }
         let characters = map.characters(cx, window.screen)?;
         let layout = window.layout(cx, map, &characters)?;
         let multicolour = Expr::byte(0x10 * i64::from(characters.is_multicolour));
