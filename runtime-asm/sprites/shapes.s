@@ -32,6 +32,8 @@ RESIDENT_SHAPES = $A000
 ;;; sparse
 ;;; claim shapes_after_font $BC00 1024
 ;;; sparse
+; The block of part 15 if a scroller has its usual one.
+;;; claim shape_after_bitmap $BF40 64
 
 ;;; routine part_own_block
 ; Gives the number of the block of part X.
@@ -39,6 +41,7 @@ RESIDENT_SHAPES = $A000
 ;;; uses sprite_shapes
     txa
 ;;; if linked(scroll_page)
+;;; uses shape_after_bitmap
     cmp #15                         ; its end is the scroller's sprite pointers
     bne @usual
     lda #$FD

@@ -1,8 +1,10 @@
+use std::fs;
+
 use ugb64::MemoryFiles;
 
 use super::{STANDARDS, WIDTH, count, film, start};
 use crate::art::png;
-use crate::support::{DEFAULT_LEVEL, Machine, Program, compile_with, try_compile};
+use crate::support::{DEFAULT_LEVEL, Machine, Program, compile_with, root, try_compile};
 
 const BLOCK: usize = 24 * 21;
 const KINDS: [(&str, usize); 2] = [("MSPRITE", 1), ("SPRITE", 2)];
@@ -60,6 +62,33 @@ fn an_atlas_of_128_frames_shows_on_text_and_on_a_bitmap() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn shapes_beside_a_bitmap_and_a_scroller_leave_free_memory_alone() {
+    let art = root().join("tests/arcade/frame_budget");
+    let files = ["level1.tmx", "tiles.tsx", "tiles.png"]
+        .iter()
+        .fold(files(), |files, name| {
+            files.with(name, fs::read(art.join(name)).unwrap())
+        });
+    let program = compile_with(
+        &format!(
+            "TILEMAP ENABLE (32)\nlevel := LOAD TILEMAP(\"level1.tmx\")\n{COUNTS}\
+             FOR i = 0 TO 31: s = MSPRITE(shapes): NEXT\nSCROLL TILEMAP level ROWS 0 TO 19\n\
+             POKE $D7FF, 1\nWAIT 5 TICKS\nBITMAP ENABLE\nPOKE $D7FF, 2"
+        ),
+        files,
+    );
+    let mut c64 = program.start();
+    c64.run_until(200, |c64| c64.marks().len() == 1).unwrap();
+    let before = c64.ram().to_vec();
+    c64.run_until(200, |c64| c64.marks().len() == 2).unwrap();
+    let regions = &program.image.map().regions;
+    for address in (0x8000..0xC000).filter(|&at| c64.ram()[at] != before[at]) {
+        let is_taken = regions.iter().any(|it| it.addresses().contains(&address));
+        assert!(is_taken, "${address:04X} has changed, and counts as free");
     }
 }
 
