@@ -27,6 +27,8 @@ TIME_WORTH_KEEPING = 64
     pha
     tya
     pha
+    lda raster_frames
+    pha
     bit swap_is_due
     bmi @colours
     jsr draw_step
@@ -39,6 +41,12 @@ TIME_WORTH_KEEPING = 64
 @colours:
 ;;; endif
 @worked:
+    pla
+    cmp raster_frames
+    beq @in_time
+    lda #1                          ; the piece has run on into the program's next frame
+    sta scroller_intruded
+@in_time:
     pla
     tay
     pla

@@ -517,6 +517,25 @@ fn a_picture_that_trails_catches_up_when_the_program_stops_moving() {
 }
 
 #[test]
+fn work_that_runs_over_the_end_of_a_frame_costs_the_program_no_frame() {
+    let tiles = png(TILES * 8, 8, |x, y| u8::from(x % 8 == y));
+    let files = MemoryFiles::default()
+        .with("tiles.png", tiles)
+        .with("level.tmx", tmx(8, 80, &[1; 80 * 20], "", ""));
+    // Each frame leaves less than one piece of a page takes, and eight leave enough for all of it.
+    for load in [2920, 2940] {
+        let source = format!(
+            "CLS\nlevel := LOAD TILEMAP(\"level.tmx\")\nSCROLL TILEMAP level ROWS 0 TO 19\n\
+             WAIT 10 TICKS: WAIT VBL: start = TIMER\n\
+             FOR x = 1 TO 100: SCROLL TO x, 0: WAIT {load} CYCLES: WAIT VBL: NEXT\n\
+             took = TIMER - start: SCROLL OFF: CLS: PRINT took"
+        );
+        let c64 = compile_with(&source, files.clone()).run(200, "");
+        assert_eq!(c64.text(), "100", "{load}");
+    }
+}
+
+#[test]
 fn a_sprite_finds_the_tile_under_it() {
     for kind in ["MSPRITE", "SPRITE"] {
         let source = format!(
