@@ -42,12 +42,13 @@ PROCEDURE startLevel
     CASE 1: map := glacier: MUSIC LOOP glacierTune
     CASE 2: map := forge: MUSIC LOOP forgeTune
   ENDSELECT
-  camera = 0: nextObject = 0: closing = 0: beat = 0: bossState = bossAway: bossArmour = 0
+  camera = 0: closing = 0: beat = 0: bossState = bossAway: bossArmour = 0
   SCREEN OFF
   CLS
   SCROLL TILEMAP map ROWS 0 TO 19
   drawPanel[]
   SCREEN ON
+  awaitFoe[0]
   launchShip[]
   WAIT VBL
 END PROC

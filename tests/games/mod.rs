@@ -1,9 +1,10 @@
 //! The bundled games, against models of their rules.
 //!
 //! The tests use nothing but what a player has: they press keys, and recognise the games' own
-//! pictures on the screen.
+//! pictures on the screen. Ember Run's also read where the sprites and the map are.
 
 mod conexao;
+mod ember;
 mod gravity;
 mod platform;
 mod screen;

@@ -2,11 +2,11 @@
 
 CONST bossHome = 270, bossFullArmour = 160
 ' With a gap between core and arms, the multiplexer can use the same hardware sprites for all three.
-CONST armReach = 27
+CONST armReach = 29
 
 DIM bossX AS WORD, bossY AS BYTE, bossAge AS BYTE, bossFlash AS BYTE
 DIM bossColour(lastLevel + 1) AS BYTE = #{LIGHT RED, CYAN, PURPLE}
-DIM bossSway(128) AS BYTE = #{119 + 30 * SIN(i * PI / 64) FOR i = 0 TO 127}
+DIM bossSway(128) AS BYTE = #{119 + 28 * SIN(i * PI / 64) FOR i = 0 TO 127}
 
 PROCEDURE moveBoss
   DIM stretch AS BYTE
@@ -24,7 +24,7 @@ PROCEDURE moveBoss
         CASE 1: fightAsRay[]
         CASE 2: fightAsStation[]
       ENDSELECT
-      IF (BYTE)(shipY + 38 - bossY) < 76 AND (WORD)(shipX + 14 - bossX) < 52 THEN harmShip[]
+      IF (BYTE)(shipY + 40 - bossY) < 80 AND (WORD)(shipX + 14 - bossX) < 52 THEN harmShip[]
     CASE bossDying
       breakUp[]
       EXIT PROC
@@ -49,18 +49,18 @@ PROCEDURE summonBoss
   PLAY EFFECT alarmSound
 END PROC
 
-' Spits a fan, and then aims twice.
+' Its claws fire outwards, and then it aims twice.
 PROCEDURE fightAsBeetle
   SELECT CASE bossAge AND 127
-    CASE 10: fireFan[60]
-    CASE 60, 90: aimBullet[bossX, bossY]
+    CASE 10: fireArms[20]
+    CASE 45, 100: aimBullet[bossX, bossY]
   ENDSELECT
 END PROC
 
 ' Aims from both wings, and sends out seekers.
 PROCEDURE fightAsRay
   SELECT CASE bossAge AND 127
-    CASE 10: fireFan[30]
+    CASE 10: fireArms[0]
     CASE 45: aimBullet[bossX, bossY - armReach]
     CASE 70: aimBullet[bossX, bossY + armReach]
     CASE 100: launchFoe[KIND("seeker"), bossX, bossY]
@@ -72,16 +72,15 @@ PROCEDURE fightAsStation
   IF bossAge < 64 THEN DEC bossX
   IF bossAge >= 192 THEN INC bossX
   SELECT CASE bossAge AND 127
-    CASE 10: fireFan[90]
-    CASE 40: fireBullet[bossX, bossY - armReach, 0]: fireBullet[bossX, bossY + armReach, 0]
-    CASE 70, 110: aimBullet[bossX, bossY]
+    CASE 10: fireArms[50]
+    CASE 40: fireArms[0]
+    CASE 55, 115: aimBullet[bossX, bossY]
     CASE 90: launchFoe[KIND("dart"), rightEdge, 66]: launchFoe[KIND("dart"), rightEdge, 172]
   ENDSELECT
 END PROC
 
-PROCEDURE fireFan[slope AS INTEGER]
+PROCEDURE fireArms[slope AS INTEGER]
   fireBullet[bossX - 8, bossY - armReach, -slope]
-  fireBullet[bossX - 8, bossY, 0]
   fireBullet[bossX - 8, bossY + armReach, slope]
 END PROC
 

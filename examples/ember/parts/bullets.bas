@@ -23,7 +23,7 @@ PROCEDURE fireBullet[x AS WORD, y AS BYTE, slope AS INTEGER]
   FOR i = 0 TO lastBullet
     IF bulletY(i) = 0 THEN
       bulletHalfX(i) = x / 2: bulletY(i) = y: bulletFineY(i) = (WORD) y * 256: bulletSlope(i) = slope
-      SPRITE bullet(i) FRAME bulletFrame
+      SPRITE bullet(i) FRAME bulletFrame + (i AND 1)
       EXIT PROC
     ENDIF
   NEXT
@@ -50,6 +50,4 @@ PROCEDURE moveBullets
       SPRITE bullet(i) AT (WORD) halfX * 2, y
     ENDIF
   NEXT
-  ' One bullet a frame changes colour, so that they all twinkle.
-  SPRITE bullet(beat AND lastBullet) FRAME bulletFrame + ((beat / 8) AND 1)
 END PROC

@@ -1,7 +1,8 @@
 ' All that the maps' object layers send in: foes and capsules. A foe ends as a blast.
 
-CONST blast = 0
+CONST blast = 0, never = 30000
 
+DIM foeDue AS BYTE, foeDueX AS WORD ' the map's next object
 DIM foeHome(lastFoe + 1) AS BYTE    ' the y at which it came in
 DIM foeFrame(lastFoe + 1) AS BYTE   ' the first of its frames
 DIM foeFrames(lastFoe + 1) AS BYTE  ' how many more it has: 0, 1 or 3
@@ -10,11 +11,15 @@ DIM foeWorth(lastFoe + 1) AS BYTE
 ' One a frame at most, so that a whole wave does not make one frame late.
 PROCEDURE launchDueFoe
   DIM x AS WORD
-  EXIT PROC IF nextObject = OBJECT COUNT(map)
-  x = OBJECT X(map, nextObject) + mapLeft - camera
+  x = foeDueX - camera
   EXIT PROC IF x > rightEdge
-  launchFoe[OBJECT KIND(map, nextObject), x + 1, OBJECT Y(map, nextObject) + mapTop]
-  INC nextObject
+  launchFoe[OBJECT KIND(map, foeDue), x + 1, OBJECT Y(map, foeDue) + mapTop]
+  awaitFoe[foeDue + 1]
+END PROC
+
+PROCEDURE awaitFoe[object AS BYTE]
+  foeDue = object
+  IF object < OBJECT COUNT(map) THEN foeDueX = OBJECT X(map, object) + mapLeft ELSE foeDueX = never
 END PROC
 
 PROCEDURE launchFoe[what AS BYTE, x AS WORD, y AS BYTE]
@@ -28,7 +33,7 @@ PROCEDURE launchFoe[what AS BYTE, x AS WORD, y AS BYTE]
   SELECT CASE what
     CASE KIND("dart"): equip[i, dartFrame, 3, 2, 5]
     CASE KIND("wasp"): equip[i, waspFrame, 3, 2, 8]
-    CASE KIND("drone"): equip[i, droneFrame, 3, 2, 8]
+    CASE KIND("drone"): equip[i, droneFrame, 3, 7, 10]
     CASE KIND("seeker"): equip[i, seekerFrame, 3, 3, 10]
     CASE KIND("boulder"): equip[i, boulderFrame, 3, 8, 12]
     CASE KIND("gunship"): equip[i, gunshipFrame, 3, 8, 30]
@@ -71,7 +76,7 @@ PROCEDURE moveFoes
       CASE KIND("boulder")
         speed = 1 + (age AND 1)
       CASE KIND("drone")
-        IF age = 70 + i * 8 THEN fireBullet[foeX(i) - 8, y, 0]
+        IF age = y / 4 THEN fireBullet[foeX(i) - 8, y, 0]  ' from the top down
       CASE KIND("gunship")
         y = foeHome(i) + sine(age AND 127) / 4
         IF (age AND 63) = 24 THEN aimBullet[foeX(i), y]
@@ -85,17 +90,21 @@ PROCEDURE moveFoes
         ENDIF
       CASE blast
         foeFrame(i) = blastFrame + age / 4
-        IF age = 24 THEN speed = 0
+        IF age = 24 THEN
+          foeX(i) = leftEdge
+        ELSE IF (age AND 7) = 4 THEN  ' twice as fast as the other animations
+          SPRITE foe(i) FRAME foeFrame(i)
+        ENDIF
     ENDSELECT
 
     x = foeX(i) - speed
-    IF speed = 0 OR x < leftEdge THEN
+    IF x < leftEdge THEN
       dropFoe[i]
       CONTINUE
     ENDIF
     foeX(i) = x: foeY(i) = y
     SPRITE foe(i) AT x, y
-    IF (age AND 3) = 0 THEN SPRITE foe(i) FRAME foeFrame(i) + ((age / 4) AND foeFrames(i))
+    IF (age AND 7) = 0 THEN SPRITE foe(i) FRAME foeFrame(i) + ((age / 8) AND foeFrames(i))
 
     ' The boxes must overlap well, so that a graze does no harm.
     IF (BYTE)(y - aboveShip) <= 24 THEN

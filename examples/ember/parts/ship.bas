@@ -30,11 +30,10 @@ PROCEDURE moveShip
   IF shipGrace THEN
     DEC shipGrace
     IF beat AND 4 THEN SPRITE ship COLOR DARK GREY ELSE SPRITE ship COLOR CYAN
-  ELSE
+  ELSE IF (beat AND 3) = 0 THEN
     IF hasShield THEN SPRITE ship COLOR shipGlow((beat / 4) AND 3) ELSE SPRITE ship COLOR CYAN
-    IF beat AND 1 THEN
-      IF shipHitsGround[] THEN harmShip[]
-    ENDIF
+  ELSE IF (beat AND 3) = 1 THEN
+    IF shipHitsGround[] THEN harmShip[]
   ENDIF
 END PROC
 

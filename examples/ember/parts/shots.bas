@@ -36,7 +36,7 @@ PROCEDURE moveShots
   ' The shots take turns to look for a target: in two frames none can pass right through one.
   ADD shotTurn, 1, 0 TO lastShot
   IF shotY(shotTurn) <> 0 AND shotSpark(shotTurn) = 0 THEN
-    IF strikes[shot(shotTurn), shotY(shotTurn)] THEN
+    IF strikes[shot(shotTurn), shotX(shotTurn), shotY(shotTurn)] THEN
       shotSpark(shotTurn) = 3
       SPRITE shot(shotTurn) FRAME sparkFrame
     ENDIF
@@ -49,11 +49,12 @@ PROCEDURE dropShot[i AS BYTE]
 END PROC
 
 ' Harms whatever the shot touches, and says whether there was anything.
-PROCEDURE strikes[it AS MSPRITE, y AS BYTE]
-  DIM i AS BYTE, above AS BYTE
-  above = y - 20
+PROCEDURE strikes[it AS MSPRITE, x AS WORD, y AS BYTE]
+  DIM i AS BYTE, above AS BYTE, behind AS WORD
+  above = y - 18: behind = x - 23
   FOR i = 0 TO lastFoe
-    CONTINUE IF (BYTE)(foeY(i) - above) > 40
+    CONTINUE IF (BYTE)(foeY(i) - above) > 36
+    CONTINUE IF (WORD)(foeX(i) - behind) > 46
     CONTINUE IF foeArmour(i) = 0
     IF COLLISION(it, foe(i)) THEN
       harmFoe[i, power + 2]
@@ -67,4 +68,6 @@ PROCEDURE strikes[it AS MSPRITE, y AS BYTE]
     ENDIF
     IF COLLISION(it, bossUpperArm) OR COLLISION(it, bossLowerArm) THEN RETURN TRUE
   ENDIF
-END PROC[isInRock[it]]
+  ' The map is slow to ask, so that is done in only two frames of four.
+  IF beat AND 2 THEN RETURN isInRock[it]
+END PROC[FALSE]

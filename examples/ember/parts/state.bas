@@ -1,15 +1,15 @@
 ' What the parts of the game share. Places are those of SPRITE AT.
 
 CONST stickPort = 1, lastLevel = 2, firstLives = 4, mostLives = 7, fullPower = 2
-CONST lastShot = 1, lastFoe = 14, lastBullet = 7
+CONST lastShot = 1, lastFoe = 11, lastBullet = 5
 
 ' A sprite is at the map's top left corner here, and out of sight beyond the other three.
 CONST mapLeft = 31, mapTop = 50, leftEdge = 8, rightEdge = 336, bottomEdge = 196
 
 GLOBAL level, camera, beat, closing, score, record, lives, power, hasShield, sine
-GLOBAL "ship*", "shot*", "foe*", "bullet*", "boss*", nextObject
+GLOBAL "ship*", "shot*", "foe*", "bullet*", "boss*"
 
-DIM level AS BYTE, camera AS WORD, nextObject AS BYTE
+DIM level AS BYTE, camera AS WORD
 DIM beat AS BYTE                    ' counts frames
 DIM closing AS BYTE                 ' counts down to the end of a level that is won or lost
 DIM score AS WORD, record AS WORD   ' in tens
