@@ -147,8 +147,17 @@ impl Folder<'_> {
     }
 
     fn join_shifts(&mut self, op: Op, shifted: Value, width: Width) -> Option<Value> {
+        // A shift that stays for its other users is passed over if the total is nearer to whole bytes.
+        let passes = |by: u8| (by % 8).min(8 - by % 8);
+        let is_shorter = match (op, self.function.op(shifted)) {
+            (Op::ShiftRightUnsigned(outer), Op::ShiftRightUnsigned(inner))
+            | (Op::ShiftRightSigned(outer), Op::ShiftRightSigned(inner)) => {
+                passes(outer + inner) < passes(outer)
+            }
+            _ => false,
+        };
         let (kind, total): (fn(u8) -> Op, u8) = match (op, self.function.op(shifted)) {
-            _ if !self.is_used_once(shifted) => return None,
+            _ if !self.is_used_once(shifted) && !is_shorter => return None,
             (Op::ShiftLeft(outer), Op::ShiftLeft(inner)) => (Op::ShiftLeft, outer + inner),
             (Op::ShiftRightUnsigned(outer), Op::ShiftRightUnsigned(inner)) => {
                 (Op::ShiftRightUnsigned, outer + inner)

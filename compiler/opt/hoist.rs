@@ -7,7 +7,8 @@ use super::Optimisation;
 use super::analysis::{Effects, estimate_frequencies};
 use super::fold::written_by;
 use crate::ir::{
-    Block, Cfg, Edge, Exit, ExitKind, Function, Object, ObjectData, Op, Program, Value,
+    Access, Block, Cfg, Edge, Exit, ExitKind, Function, Object, ObjectData, Op, Program, Value,
+    Width,
 };
 
 /// An instruction leaves its loop if it runs at least this many times for each entry.
@@ -76,9 +77,14 @@ fn out_of_loop(
     let all = blocks
         .iter()
         .flat_map(|&block| &function.blocks[block].body);
-    let written: FxHashSet<Object> = all
-        .flat_map(|&value| written_by(effects, function.op(value)))
-        .collect();
+    // A store changes only its own bytes of a record. A call may change any.
+    let mut written: FxHashSet<(Object, Option<u16>)> = FxHashSet::default();
+    for &value in all {
+        match function.op(value) {
+            Op::Store(access) => written.extend(bytes_of(access, function.width(value))),
+            op => written.extend(written_by(effects, op).map(|object| (object, None))),
+        }
+    }
     for &block in blocks {
         let pays =
             function.blocks[block].frequency >= LEAST_GAIN * function.blocks[preheader].frequency;
@@ -88,7 +94,9 @@ fn out_of_loop(
             let movable = match instruction.op {
                 Op::ZeroExtend | Op::Truncate => true,
                 Op::Load(access) => {
-                    pays && !objects[access.object].pinned && !written.contains(&access.object)
+                    pays && !objects[access.object].pinned
+                        && !written.contains(&(access.object, None))
+                        && !bytes_of(access, instruction.width).any(|byte| written.contains(&byte))
                 }
                 Op::Read {
                     owner: Some(table), ..
@@ -108,6 +116,10 @@ fn out_of_loop(
         });
         function.blocks[block].body = body;
     }
+}
+
+fn bytes_of(access: Access, width: Width) -> impl Iterator<Item = (Object, Option<u16>)> {
+    (0..width.bytes() as u16).map(move |byte| (access.object, Some(access.field + byte)))
 }
 
 fn out_of_arms(function: &mut Function, cfg: &Cfg, homes: &mut SecondaryMap<Value, Block>) {

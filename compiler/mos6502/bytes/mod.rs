@@ -4,12 +4,15 @@ mod addressing;
 mod bit_tests;
 pub mod conventions;
 mod loop_tests;
+mod range_tests;
 mod rematerialise;
+mod scaled_tests;
 mod schedule;
 mod sink;
 mod split;
 mod strength_reduce;
 mod sum;
+mod unused_signs;
 
 use std::collections::BTreeSet;
 
@@ -33,6 +36,7 @@ pub fn lower(passes: &mut PassManager) -> Facts {
     let (optimising, for_speed) = (goal != Optimisation::Off, goal == Optimisation::Speed);
     if optimising {
         passes.run("hoist", |program| opt::hoist::run(program, goal));
+        passes.run_on_functions("range_tests", range_tests::run);
     }
     let ranges = &analyse(passes);
     let fixed_addresses = passes.run("addressing", |program| addressing::run(program, ranges));
@@ -41,9 +45,11 @@ pub fn lower(passes: &mut PassManager) -> Facts {
     }
     if optimising {
         opt::fold_and_clean_up(passes);
+        passes.run("scaled_tests", |program| scaled_tests::run(program, ranges));
         passes.run("hoist", |program| opt::hoist::run(program, goal));
         opt::fold_and_clean_up(passes);
         passes.run_on_functions("sink", sink::run);
+        passes.run("unused_signs", |program| unused_signs::run(program, ranges));
     }
     let ranges = &analyse(passes);
     let flags = passes.run("split", |program| split::run(program, ranges, goal));

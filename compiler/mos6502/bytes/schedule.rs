@@ -1,6 +1,6 @@
 //! Orders a block so that each byte is used while it is still in a register.
 //!
-//! Reads wait until something needs them, and the users of a result come straight after it.
+//! Reads and sign bytes wait until something needs them, and the users of a result come straight after it.
 //! Otherwise the order stays, and chains of carries stay whole.
 
 use cranelift_entity::SecondaryMap;
@@ -62,10 +62,8 @@ impl Scheduler<'_> {
             if self.placed[value] {
                 continue;
             }
-            if is_read(self.function.op(value))
-                && self.uses[value] > 0
-                && self.waiting.len() < WINDOW
-            {
+            let op = self.function.op(value);
+            if (is_read(op) || is_sign(op)) && self.uses[value] > 0 && self.waiting.len() < WINDOW {
                 self.place_waiting(|scheduler, read| scheduler.needs_first(value, read));
                 self.waiting.push(value);
             } else {
@@ -107,6 +105,7 @@ impl Scheduler<'_> {
         // Once an index has been stepped, its old value would need a place of its own.
         let steps_index = |scheduler: &Self, read: Value| {
             op.uses_carry()
+                && is_read(scheduler.function.op(read))
                 && !scheduler.carry_is_live
                 && scheduler.function.values[read].args.last() == instruction.args.first()
                 && !scheduler.function.op(instruction.args[0]).is_constant()
@@ -117,6 +116,10 @@ impl Scheduler<'_> {
                 && (sets_flags
                     || steps_index(scheduler, read)
                     || conflict(scheduler.function, read, value))
+        });
+        // A sign passes through A, and a read that comes last can be the operand.
+        self.place_waiting(|scheduler, sign| {
+            is_sign(scheduler.function.op(sign)) && instruction.args.contains(&sign)
         });
         for &arg in &instruction.args {
             self.place_waiting(|_, read| read == arg);
@@ -178,7 +181,7 @@ impl Scheduler<'_> {
         let function = self.function;
         let op = function.op(user);
         let movable = match op {
-            Op::Binary(_) | Op::Set(_) | Op::ShiftRightSigned(_) => true,
+            Op::Binary(_) | Op::Set(_) => true,
             Op::Write { .. } | Op::WriteIndirect { .. } => {
                 function.values[user].args.last() == Some(&source)
             }
@@ -227,6 +230,10 @@ impl Scheduler<'_> {
 
 fn is_read(op: Op) -> bool {
     matches!(op, Op::Read { .. } | Op::ReadIndirect { .. })
+}
+
+fn is_sign(op: Op) -> bool {
+    matches!(op, Op::ShiftRightSigned(_))
 }
 
 fn is_barrier(op: Op) -> bool {

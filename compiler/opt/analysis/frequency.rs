@@ -8,6 +8,8 @@ use crate::ir::{Block, Cfg, Condition, Entry, ExitKind, Function, FunctionId, Op
 /// From this frequency up, cycles are worth more than bytes.
 pub const HOT: f32 = 100.0;
 const UNKNOWN_TRIPS: f32 = 12.0;
+const RUN_TRIPS: f32 = 2.0;
+const RARE_TRIPS: f32 = 4.0;
 /// A program spends its time in loops of unknown length, so each is taken to be hot.
 const LEAST_LOOP_FREQUENCY: f32 = 2.0 * HOT;
 /// A handler runs every frame, and recursion is a loop.
@@ -88,8 +90,16 @@ fn estimate_for_one_call(function: &mut Function, calls: f32) {
             });
             entered[index] = frequency;
             let guess = (LEAST_LOOP_FREQUENCY / (around * calls)).max(UNKNOWN_TRIPS);
-            let trips = trip_count(function, &cfg, index).map_or(guess, |trips| trips as f32);
-            frequency = (frequency.max(around / 4.0) * trips).min(HIGHEST);
+            let counted = trip_count(function, &cfg, index).map(|trips| trips as f32);
+            let usual = frequency.max(around / 4.0) * counted.unwrap_or(guess);
+            let is_nested = counted.is_none() && cfg.loops[index].parent.is_some();
+            frequency = match short_trips(function, &cfg, index, frequency < around / 4.0) {
+                Some(trips) if is_nested => (frequency * trips)
+                    .max(LEAST_LOOP_FREQUENCY / calls)
+                    .min(usual),
+                _ => usual,
+            }
+            .min(HIGHEST);
         }
         function.blocks[block].frequency = frequency;
         let exit = &function.blocks[block].exit;
@@ -110,6 +120,25 @@ fn estimate_for_one_call(function: &mut Function, calls: f32) {
             }
         }
     }
+}
+
+/// The passes of an inner loop that should not take the registers of the loop around it: one that
+/// skips a run of equal values, or is seldom entered. A loop with calls or loops in it may be the game.
+fn short_trips(function: &Function, cfg: &Cfg, index: usize, is_rare: bool) -> Option<f32> {
+    let found = &cfg.loops[index];
+    let is_plain = |&block: &Block| {
+        let mut ops = function.blocks[block]
+            .body
+            .iter()
+            .map(|&value| function.op(value));
+        cfg.loop_of[block] == Some(index) && !ops.any(|op| matches!(op, Op::Call(_)))
+    };
+    let exit = &function.blocks[found.header].exit;
+    let skips_run = found.blocks.len() <= 2
+        && exit.kind == ExitKind::Branch(Condition::Equal)
+        && !cfg.in_loop(exit.edges[1].to, index);
+    let trips = if skips_run { RUN_TRIPS } else { RARE_TRIPS };
+    ((skips_run || is_rare) && found.blocks.iter().all(is_plain)).then_some(trips)
 }
 
 fn outermost_left(cfg: &Cfg, from: Block, to: Block) -> Option<usize> {

@@ -284,6 +284,14 @@ impl Splitter<'_> {
                 bytes = self.left_once(&bytes);
             }
             bytes.remove(0);
+        } else if signed && bits >= 3 {
+            // It is quicker to shift zeros in, and to spread the sign afterwards from where it has got to.
+            for _ in 0..bits {
+                bytes = self.right_once(&bytes, zero);
+            }
+            let (top, sign, set) = (bytes.len() - 1, self.byte(0x80 >> bits), self.byte(1));
+            let flipped = self.logic(Binary::Xor, bytes[top], sign);
+            bytes[top] = self.subtract_bytes(flipped, sign, set).0;
         } else {
             for done in 1..=bits {
                 let (half, set) = (self.byte(0x80), self.byte(1));

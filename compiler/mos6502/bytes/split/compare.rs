@@ -114,6 +114,14 @@ impl Splitter<'_> {
             let zero = self.constant(left.range.width, 0);
             return self.branch_equal(left, &zero, targets);
         }
+        // A small negative number is above a small bound in its low byte too.
+        if !signed
+            && let Some(bound @ ..256) = right.range.as_constant()
+            && let (least @ ..0, ..256) = left.range.signed()
+            && least + 256 >= bound.into()
+        {
+            return self.branch_below(&left.bytes[..1], &right.bytes[..1], targets);
+        }
         // Against a large bound, the high byte alone usually decides.
         let is_large = self.is_hot()
             && !signed
@@ -144,6 +152,17 @@ impl Splitter<'_> {
                     &[left_high, right_high],
                     [next, targets[1]],
                 )
+            });
+            return self.branch_below(&[left_low], &[right_low], targets);
+        }
+        // Against a byte, any high byte decides, and the sum that made it has set the flags.
+        if let (&[left_low, left_high], &[right_low, right_high]) = (left_bytes, right_bytes)
+            && self.known(right_high) == Some(0)
+            && self.is_hot()
+        {
+            self.then(0.7, |splitter, next| {
+                let kind = ExitKind::Branch(Condition::Equal);
+                splitter.test(kind, &[left_high, right_high], [next, targets[1]])
             });
             return self.branch_below(&[left_low], &[right_low], targets);
         }
