@@ -50,7 +50,7 @@ pub use source::{Diagnostic, FileId, Files, MemoryFiles, Severity, SourceMap, Sp
 pub mod internal {
     pub use crate::asm::{Kind, Owner};
     pub use crate::c64::{MemoryMap, Region, media};
-    pub use crate::pipeline::{Stage, link_alone, show};
+    pub use crate::pipeline::{Stage, link_alone, show, trial};
     pub use crate::{editor, emulator};
 
     pub mod abi {

@@ -1,7 +1,9 @@
 //! Every stage, in order.
 
 mod parts;
+pub mod trial;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -11,7 +13,7 @@ use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::c64::{self, Image, LinkError};
 use crate::opt::{self, Optimisation, PassManager};
 use crate::runtime::{self, Needs};
-use crate::source::{Diagnostic, FileId, Files, Observer, SourceMap};
+use crate::source::{Diagnostic, FileId, Files, Observer, SourceMap, Span};
 use crate::{abi, expand, ir, library, lower, mos6502, sema, syntax, tree};
 
 /// More than the parser accepts, so that it is the one to state the limit.
@@ -127,6 +129,7 @@ struct Pipeline<'p> {
     /// Kept apart until the end, so that the later stages still run.
     extensions: Vec<Diagnostic>,
     observer: Observer,
+    retyped: Rc<BTreeMap<Span, tree::Type>>,
 }
 
 impl<'p> Pipeline<'p> {
@@ -207,7 +210,11 @@ impl<'p> Pipeline<'p> {
     }
 
     fn check(&mut self) -> Option<tree::Program> {
-        let mut checked = self.analyse().program;
+        let checked = self.analyse().program;
+        self.expand(checked)
+    }
+
+    fn expand(&mut self, mut checked: tree::Program) -> Option<tree::Program> {
         if !self.has_errors() {
             for pass in expand::PASSES {
                 (pass.run)(&mut checked);
@@ -227,11 +234,12 @@ impl<'p> Pipeline<'p> {
             ten_liner: self.options.ten_liner,
             checked: self.options.checked,
             ugbc_pace: self.options.ugbc_pace,
+            retyped: self.retyped.clone(),
         };
         let read = |draws: &FxHashMap<_, _>| {
             let library =
                 || library::State::with_text_draws(draws.clone()).in_game(self.game.clone());
-            sema::check(&tree, &self.sources, self.files, options, library)
+            sema::check(&tree, &self.sources, self.files, &options, library)
         };
         let mut analysis = read(&FxHashMap::default());
         // Only the whole program shows which screen a picture is for, and that decides what it becomes.
@@ -271,6 +279,7 @@ impl<'p> Pipeline<'p> {
             diagnostics: Vec::new(),
             extensions: Vec::new(),
             observer: Observer::default(),
+            retyped: Rc::default(),
         };
         let bytes = files.read(path, MOST_BYTES_READ).map_err(|error| {
             vec![Diagnostic::error(

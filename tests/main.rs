@@ -22,6 +22,7 @@ mod layers;
 mod memory;
 mod optimiser;
 mod pace;
+mod profile;
 mod random;
 mod release;
 mod restart;

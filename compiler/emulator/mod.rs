@@ -337,6 +337,11 @@ impl Machine {
         self.processor.program_counter()
     }
 
+    /// A, X, Y and the flags.
+    pub fn working_registers(&self) -> [u8; 4] {
+        self.processor.working_registers()
+    }
+
     pub fn stack_pointer(&self) -> u8 {
         self.processor.stack_pointer()
     }

@@ -53,6 +53,11 @@ impl Processor {
         self.cpu.registers.program_counter
     }
 
+    pub fn working_registers(&self) -> [u8; 4] {
+        let all = &self.cpu.registers;
+        [all.accumulator, all.index_x, all.index_y, all.status.bits()]
+    }
+
     pub fn stack_pointer(&self) -> u8 {
         self.cpu.registers.stack_pointer.0
     }

@@ -8,6 +8,7 @@ mod handlers;
 mod loads;
 mod moved_index;
 mod pace;
+pub mod probes;
 mod resource_names;
 mod screen_modes;
 mod strings;

@@ -98,7 +98,7 @@ impl Pipeline<'_> {
     }
 
     /// A part's files go on the disk of the same title, or else on the one that the part is on.
-    fn join_game(&mut self, program: &mut tree::Program, home: usize) {
+    pub(super) fn join_game(&mut self, program: &mut tree::Program, home: usize) {
         let Game { disks, common } = Rc::make_mut(&mut self.game);
         let known: BTreeSet<String> = common.iter().map(|it| it.name.clone()).collect();
         let new = program.common.iter().filter(|it| !known.contains(&it.name));
@@ -123,7 +123,7 @@ impl Pipeline<'_> {
     }
 
     /// What the runtime of each part has to know of the whole.
-    fn prepare_for_game(&self, program: &mut tree::Program) {
+    pub(super) fn prepare_for_game(&self, program: &mut tree::Program) {
         let Game { disks, common } = &*self.game;
         let mut files = disks.iter().flat_map(|disk| &disk.files);
         if let Some(file) = files.find(|file| file.kind == FileKind::Compressed)

@@ -161,8 +161,8 @@ impl<'a, L: Library> Context<'_, 'a, L> {
         &mut self.0.rules
     }
 
-    pub fn options(&self) -> Options {
-        self.0.options
+    pub fn options(&self) -> &Options {
+        &self.0.options
     }
 
     pub fn sources(&self) -> &'a SourceMap {

@@ -15,6 +15,7 @@ mod expressions;
 mod files;
 mod for_loops;
 mod forward;
+mod integers;
 mod interface;
 mod labels;
 mod literals;
@@ -28,10 +29,12 @@ mod selection;
 mod statements;
 mod tables;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
 
 pub use blocks::LoopKind;
 pub use files::Asset;
+pub use integers::Integer;
 pub use interface::{Context, Library, Point};
 pub use names::{Definition, DefinitionKind, Entity, Usage};
 pub use places::Array;
@@ -43,13 +46,15 @@ use crate::syntax::ast;
 use crate::tree::{Builder, Emit, LaterId, Program, StmtKind};
 pub use crate::tree::{Type, typing};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Upstream's `-1`: BYTE is the default type, and the screen is cleared at the start.
     pub ten_liner: bool,
     /// Stop with a message at faults such as an index out of range.
     pub checked: bool,
     pub ugbc_pace: bool,
+    /// The types that the profiler is trying, by where each name is defined.
+    pub retyped: Rc<BTreeMap<Span, Type>>,
 }
 
 pub struct Analysis {
@@ -60,6 +65,7 @@ pub struct Analysis {
     pub extensions: Vec<Diagnostic>,
     /// Every name of the program, for editors.
     pub definitions: Vec<Definition>,
+    pub integers: Vec<Integer>,
 }
 
 /// Why a statement was given up.
@@ -86,12 +92,12 @@ pub fn check<L: Library>(
     syntax: &ast::Program,
     sources: &SourceMap,
     files: &dyn Files,
-    options: Options,
+    options: &Options,
     library: impl Fn() -> L,
 ) -> Analysis {
     let mut forward = forward::Forward::default();
     loop {
-        let mut cx = Checker::<L>::new(sources, files, options);
+        let mut cx = Checker::<L>::new(sources, files, options.clone());
         cx.forward = forward;
         cx.library = library();
         cx.program_mut().keeps_ugbc_pace = options.ugbc_pace;
@@ -289,6 +295,7 @@ impl<'a, L: Library> Checker<'a, L> {
         });
         Analysis {
             extensions: extensions.collect(),
+            integers: self.names.integers(),
             definitions: self.names.into_definitions(),
             program: self.builder.finish(),
             diagnostics: self.diagnostics,

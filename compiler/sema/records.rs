@@ -41,7 +41,8 @@ impl<L: Library> Checker<'_, L> {
     }
 
     pub fn suffix_type(&mut self, name: &Name) -> Option<Type> {
-        name.suffix.map(|suffix| self.basic_type(suffix))
+        let written = name.suffix.map(|suffix| self.basic_type(suffix));
+        self.type_on_trial(name).or(written)
     }
 
     pub fn named_type(&mut self, written: &ast::Type) -> Result<Type> {
@@ -71,7 +72,7 @@ impl<L: Library> Checker<'_, L> {
         name: &Name,
         written: Option<&ast::Type>,
     ) -> Result<Option<Type>> {
-        match written {
+        match written.filter(|_| self.type_on_trial(name).is_none()) {
             Some(written) => self.named_type(written).map(Some),
             None => Ok(self.suffix_type(name)),
         }
