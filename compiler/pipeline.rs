@@ -17,7 +17,7 @@ use crate::source::{Diagnostic, FileId, Files, Observer, SourceMap, Span};
 use crate::{abi, expand, ir, library, lower, mos6502, sema, syntax, tree};
 
 /// More than the parser accepts, so that it is the one to state the limit.
-const MOST_BYTES_READ: usize = 16 << 20;
+pub const MOST_BYTES_READ: usize = 16 << 20;
 
 /// How to compile. Start from [`Options::default`] and set fields.
 #[derive(Clone, Debug, Default)]

@@ -19,7 +19,7 @@ pub struct Args {
     source: Option<PathBuf>,
 
     /// Write ca65 assembly here
-    assembly: Option<PathBuf>,
+    pub assembly: Option<PathBuf>,
 
     /// Write the game here, as a .prg, .d64, .d81 or .crt [default: beside SOURCE, if nothing else is asked for]
     #[arg(short, long, value_name = "FILE")]

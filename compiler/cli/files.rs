@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use crate::Failure;
 
 /// The real file system. It remembers what was read, so that no output replaces an input.
@@ -45,10 +47,7 @@ impl Disk {
         let mut targets = Vec::new();
         for (path, _) in outputs {
             let (target, shown) = (resolve(path), path.display());
-            let is_basic = target
-                .extension()
-                .is_some_and(|end| end.eq_ignore_ascii_case("bas"));
-            if self.inputs.borrow().contains(&target) || is_basic && target.exists() {
+            if self.inputs.borrow().contains(&target) || is_basic(&target) && target.exists() {
                 return Err(
                     format!("`{shown}` is a source file, and will not be overwritten").into(),
                 );
@@ -62,7 +61,7 @@ impl Disk {
             let written = if is_special(path) {
                 fs::write(path, bytes)
             } else {
-                replace(&target, bytes)
+                replace(&target, bytes, None)
             };
             written.map_err(|error| format!("cannot write `{}`: {error}", path.display()))?;
         }
@@ -87,16 +86,48 @@ fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| !found.is_file())
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Gives a source file new contents, whole or not at all. It keeps its permissions, and a link to it
+/// stays a link.
+pub fn rewrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let permissions = fs::metadata(path)?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    replace(&resolve(path), bytes, Some(permissions))
+}
+
+fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     // Unlike a usual temporary file, this gets the permissions of any new file.
     let mut file = tempfile::Builder::new()
         .prefix(".ugb64-")
         .make_in(folder, |path| File::create_new(path))?;
+    permissions.map_or(Ok(()), |kept| file.as_file().set_permissions(kept))?;
     file.write_all(bytes)?;
     file.persist(path)
         .map(drop)
         .map_err(|failure| failure.error)
+}
+
+/// What is in a folder, down to a depth and in order. What is hidden is left out.
+pub fn walk(
+    folder: &Path,
+    depth: usize,
+) -> impl Iterator<Item = walkdir::Result<DirEntry>> + use<> {
+    let is_shown = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let all = WalkDir::new(folder).max_depth(depth).sort_by_file_name();
+    all.into_iter().filter_entry(is_shown)
+}
+
+pub fn source_path(entry: DirEntry) -> Option<PathBuf> {
+    (!entry.file_type().is_dir() && is_basic(entry.path())).then(|| entry.into_path())
+}
+
+pub fn is_basic(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("bas"))
 }
 
 /// Writes to standard output. A reader that stops early, such as `head`, is no failure.

@@ -6,9 +6,11 @@
     clippy::disallowed_macros
 )]
 
+mod arguments;
 mod build;
 mod check;
 mod files;
+mod fmt;
 mod game;
 mod lsp;
 mod medium;
@@ -63,6 +65,8 @@ enum Command {
     Profile(profile::Args),
     /// Report errors and warnings without writing a file
     Check(check::Args),
+    /// Indent and space programs, and spell out their keywords
+    Fmt(fmt::Args),
     /// Serve an editor, by the Language Server Protocol
     Lsp(lsp::Args),
     /// Print the script that completes this command in a shell
@@ -100,12 +104,13 @@ fn main() -> ExitCode {
 }
 
 fn execute() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = arguments::parse();
     let result = match cli.command {
         None => build::main(&cli.build),
         Some(Command::Run(args)) => run::main(&args),
         Some(Command::Profile(args)) => profile::main(&args),
         Some(Command::Check(args)) => check::main(&args),
+        Some(Command::Fmt(args)) => fmt::main(&args),
         Some(Command::Lsp(args)) => lsp::main(&args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::names::Entity;
-use super::{Checker, Definition, DefinitionKind, Library};
+use super::{Checker, Library};
 use crate::asm;
 use crate::source::Span;
 use crate::tree::{Assembly, Emit, Place, PlaceKind, StmtKind, Symbol};
@@ -43,7 +43,7 @@ impl<L: Library> Checker<'_, L> {
                 && self
                     .mentions
                     .used
-                    .contains(&assembly_name(&entry.definition))
+                    .contains(&entry.definition.assembly_name())
             {
                 self.may_change(&place.read());
             }
@@ -57,7 +57,7 @@ impl<L: Library> Checker<'_, L> {
         let mut exports = Vec::new();
         for index in 0..self.names.entries.len() {
             let entry = &self.names.entries[index];
-            let word = assembly_name(&entry.definition);
+            let word = entry.definition.assembly_name();
             let symbol = match &entry.entity {
                 Entity::Variable(place) => self.symbol_of(place),
                 Entity::Array(array) => Some(Symbol::Object(array.object)),
@@ -97,14 +97,5 @@ impl<L: Library> Checker<'_, L> {
             PlaceKind::Element { object, .. } => Some(Symbol::Object(object)),
             _ => None,
         }
-    }
-}
-
-fn assembly_name(definition: &Definition) -> String {
-    let name = &definition.name;
-    match (&definition.procedure, definition.kind) {
-        (Some(procedure), DefinitionKind::Parameter) => format!("_{procedure}__{name}"),
-        (Some(procedure), _) => format!("_{procedure}_{name}"),
-        (None, _) => format!("_{name}"),
     }
 }

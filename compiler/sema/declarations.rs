@@ -4,7 +4,7 @@ use super::constants::Evaluation;
 use super::contents::Contents;
 use super::names::{Entity, Usage};
 use super::{Array, Checker, Library, Result, Type};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Fix};
 use crate::syntax::ast::{self, Declaration, Exposed, Initialiser, Name};
 use crate::tree::{Emit, Object, Place, PlaceKind};
 
@@ -43,7 +43,8 @@ impl<L: Library> Checker<'_, L> {
                         .help(format!(
                             "write `{}()` to take the size from the list",
                             name.text
-                        ));
+                        ))
+                        .fix(Fix::insert(name.span.after(), "()"));
                 return Err(diagnostic.into());
             }
             None => None,

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checker, Definition, DefinitionKind, Library, Point, Result};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Fix};
 use crate::syntax::ast::{self, Statement, StatementKind};
 use crate::tree::{Emit, Label};
 
@@ -103,12 +103,21 @@ impl<L: Library> Checker<'_, L> {
         let diagnostic = Diagnostic::error(written.span(), message);
         Err(match written {
             ast::Label::Name(_) if self.has_procedure(&text) => {
-                diagnostic.help(format!("`{text}` is a procedure: write `CALL {text}`"))
+                let call = format!("CALL {text}");
+                (diagnostic.help(format!("`{text}` is a procedure: write `{call}`")))
+                    .fix(self.statement_for(&["GOSUB "], &text, call))
             }
             ast::Label::Name(_) => self.suggest_other(diagnostic, &text, DefinitionKind::Label),
             ast::Label::Line(..) => diagnostic,
         }
         .into())
+    }
+
+    /// A fix that applies if the statement is just the name after one of these words.
+    pub fn statement_for(&self, words: &[&str], name: &str, new: String) -> Option<Fix> {
+        let written = self.sources.snippet(self.span());
+        let rest = written.strip_suffix("[]").unwrap_or(written);
+        (words.contains(&rest.strip_suffix(name)?)).then(|| Fix::replace(self.span(), written, new))
     }
 
     /// The label of this name that inline assembly means.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Array, Checker, Failure, Library, Result, Type};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Fix, Span};
 use crate::syntax::ast::Name;
 use crate::tree::{Buffer, Description, Emit, Expr, ObjectId, Place, VariableId};
 
@@ -42,6 +42,10 @@ pub struct Definition {
     pub uses: Vec<Span>,
     /// The procedure that it is local to.
     pub procedure: Option<String>,
+    /// The TYPE that it is a field of.
+    pub field_of: Option<String>,
+    /// The TYPE of the record that it holds, or that its elements hold.
+    pub record: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +57,7 @@ pub enum DefinitionKind {
     Procedure,
     Label,
     Record,
+    Field,
 }
 
 pub(super) struct Entry {
@@ -75,7 +80,7 @@ pub(super) struct Names {
     /// What GLOBAL and SHARED have named, and their patterns with wildcards.
     exposed: FxHashSet<String>,
     patterns: Vec<String>,
-    /// Labels, procedures and records.
+    /// Labels, procedures, records and their fields.
     pub others: Vec<Definition>,
     /// The description of what was last assigned to each variable that holds a resource.
     pub descriptions: FxHashMap<VariableId, Description>,
@@ -98,6 +103,23 @@ impl Definition {
             span,
             uses: Vec::new(),
             procedure: None,
+            field_of: None,
+            record: None,
+        }
+    }
+
+    /// Where it is defined and used.
+    pub fn places(&self) -> impl Iterator<Item = Span> {
+        self.uses.iter().copied().chain([self.span])
+    }
+
+    /// The name by which inline assembly knows a variable.
+    pub fn assembly_name(&self) -> String {
+        let name = &self.name;
+        match (&self.procedure, self.kind) {
+            (Some(procedure), DefinitionKind::Parameter) => format!("_{procedure}__{name}"),
+            (Some(procedure), _) => format!("_{procedure}_{name}"),
+            (None, _) => format!("_{name}"),
         }
     }
 }
@@ -213,6 +235,11 @@ impl<L: Library> Checker<'_, L> {
     pub fn define_as(&mut self, name: &Name, kind: DefinitionKind, entity: Entity, usage: Usage) {
         let declaration = self.declaration_of(&name.text, &entity);
         let mut definition = Definition::new(&name.text, name.span, kind, declaration);
+        definition.record = match &entity {
+            Entity::Variable(place) => self.record_name(place.ty),
+            Entity::Array(array) => self.record_name(array.element),
+            Entity::Constant(..) | Entity::Broken => None,
+        };
         let (is_local, procedure) = (self.is_local(&name.text), self.procedure_name());
         let (scope, procedure) = match kind {
             DefinitionKind::Constant => (&mut self.names.constants, None),
@@ -336,7 +363,7 @@ impl<L: Library> Checker<'_, L> {
 
     pub fn with_what_was_meant(&self, name: &str, diagnostic: Diagnostic) -> Diagnostic {
         if self.is_local(name) && self.names.globals.contains_key(name) {
-            return diagnostic.help(share_help(name));
+            return with_share_help(diagnostic, name);
         }
         diagnostic.suggest(name, self.candidates())
     }
@@ -393,9 +420,8 @@ impl<L: Library> Checker<'_, L> {
                 "`{name}` is local to `{procedure}`, and hides a variable of the main program"
             );
             let warning = Diagnostic::warning(*span, message)
-                .label(global.definition.span, "this is another variable")
-                .help(share_help(name));
-            return Some(warning);
+                .label(global.definition.span, "this is another variable");
+            return Some(with_share_help(warning, name));
         }
         (!entry.written).then(|| {
             Diagnostic::warning(*span, format!("`{name}` is read but never set"))
@@ -411,10 +437,13 @@ impl Entry {
     }
 }
 
-fn share_help(name: &str) -> String {
-    format!(
+fn with_share_help(diagnostic: Diagnostic, name: &str) -> Diagnostic {
+    let help = format!(
         "to use the main program's variable, write `GLOBAL {name}` above or `SHARED {name}` in the procedure"
-    )
+    );
+    diagnostic
+        .help(help)
+        .fix(Fix::BeginProcedureWith(format!("SHARED {name}")))
 }
 
 #[cfg(test)]

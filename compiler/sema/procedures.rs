@@ -15,6 +15,9 @@ use crate::syntax::ast::{self, Name, ProcedureKind};
 use crate::tree::visit::Node;
 use crate::tree::{Emit, Expr, ExprKind, Label, LaterId, Place, PlaceKind, StmtKind};
 
+/// What may stand before the name in a call.
+const CALL_WORDS: &[&str] = &["", "CALL ", "PROC "];
+
 #[derive(Clone)]
 pub struct Procedure {
     pub entry: Label,
@@ -310,9 +313,9 @@ impl<L: Library> Checker<'_, L> {
             Some(&(span, false)) => missing
                 .label(span, "this one is for other computers")
                 .help("give the call the same ON clause"),
-            None if self.has_label(text) => {
-                missing.help(format!("`{text}` is a label: write `GOSUB {text}`"))
-            }
+            None if self.has_label(text) => missing
+                .help(format!("`{text}` is a label: write `GOSUB {text}`"))
+                .fix(self.statement_for(CALL_WORDS, text, format!("GOSUB {text}"))),
             None if self.entry_of(text).is_some() => missing.help(format!(
                 "an array's indices go in round brackets: `{text}(...)`"
             )),
@@ -404,7 +407,8 @@ impl<L: Library> Checker<'_, L> {
             let text = &name.text;
             let diagnostic =
                 Diagnostic::error(name.span, format!("`{text}` is a parallel procedure"))
-                    .help(format!("start it with `SPAWN {text}`"));
+                    .help(format!("start it with `SPAWN {text}`"))
+                    .fix(self.statement_for(CALL_WORDS, text, format!("SPAWN {text}")));
             return Err(diagnostic.into());
         }
         self.note_call(name);

@@ -26,6 +26,8 @@ struct Record {
     size: u16,
     /// How many records deep its fields go.
     depth: u8,
+    /// Its place among the definitions.
+    definition: usize,
 }
 
 #[derive(Clone)]
@@ -33,6 +35,7 @@ struct Field {
     name: String,
     offset: u16,
     ty: Type,
+    definition: usize,
 }
 
 impl<L: Library> Checker<'_, L> {
@@ -51,7 +54,9 @@ impl<L: Library> Checker<'_, L> {
             ast::Type::Record(name) => name,
         };
         if let Some(&id) = self.records.by_name.get(&name.text) {
-            return Ok(Type::Record(id, self.records.all[id].size));
+            let record = &self.records.all[id];
+            self.names.others[record.definition].uses.push(name.span);
+            return Ok(Type::Record(id, record.size));
         }
         let message = format!("there is no TYPE `{}` above this line", name.text);
         let diagnostic = Diagnostic::error(name.span, message);
@@ -60,7 +65,9 @@ impl<L: Library> Checker<'_, L> {
         ];
         let upper = name.text.to_uppercase();
         Err(match built_in.contains(&upper.as_str()) {
-            true => diagnostic.help(format!("keywords are upper case: write `{upper}`")),
+            true => diagnostic
+                .help(format!("keywords are upper case: write `{upper}`"))
+                .rewrite(&name.text, &upper),
             false => self.suggest_other(diagnostic, &name.text, DefinitionKind::Record),
         }
         .into())
@@ -85,6 +92,10 @@ impl<L: Library> Checker<'_, L> {
         }
     }
 
+    pub fn record_name(&self, ty: Type) -> Option<String> {
+        matches!(ty, Type::Record(..)).then(|| self.type_name(ty))
+    }
+
     /// False for a record whose TYPE is further down.
     pub fn knows_type(&self, ty: Type) -> bool {
         !matches!(ty, Type::Record(id, _) if !self.records.all.is_valid(id))
@@ -105,7 +116,11 @@ impl<L: Library> Checker<'_, L> {
             fields: Vec::new(),
             size: 0,
             depth: 0,
+            definition: self.names.others.len(),
         });
+        let (text, kind) = (&name.text, DefinitionKind::Record);
+        let definition = Definition::new(text, name.span, kind, format!("TYPE {text}"));
+        self.names.others.push(definition);
     }
 
     pub fn add_field(&mut self, declaration: &ast::Declaration) -> Result<()> {
@@ -117,6 +132,10 @@ impl<L: Library> Checker<'_, L> {
             Type::Record(id, _) => self.records.all[id].depth + 1,
             _ => 0,
         };
+        let declared = format!("{} AS {}", name.text, self.type_name(ty));
+        let mut definition =
+            Definition::new(&name.text, name.span, DefinitionKind::Field, declared);
+        definition.record = self.record_name(ty);
         let Some(record) = &mut self.records.open else {
             return Ok(());
         };
@@ -129,8 +148,14 @@ impl<L: Library> Checker<'_, L> {
         } else if depth > DEEPEST {
             format!("records may be nested at most {DEEPEST} deep")
         } else {
-            let (name, offset) = (name.text.clone(), record.size);
-            record.fields.push(Field { name, offset, ty });
+            record.fields.push(Field {
+                name: name.text.clone(),
+                offset: record.size,
+                ty,
+                definition: self.names.others.len(),
+            });
+            definition.field_of = Some(record.name.text.clone());
+            self.names.others.push(definition);
             record.size += ty.size();
             record.depth = record.depth.max(depth);
             return Ok(());
@@ -142,10 +167,7 @@ impl<L: Library> Checker<'_, L> {
         let record = self.records.open.take();
         let mut record = record.ok_or_else(|| error(self.span(), "END TYPE without TYPE"))?;
         record.size = record.size.max(1);
-        let Name { text, span, .. } = record.name.clone();
-        let definition =
-            Definition::new(&text, span, DefinitionKind::Record, format!("TYPE {text}"));
-        self.names.others.push(definition);
+        let text = record.name.text.clone();
         let id = self.records.all.push(record);
         self.records.by_name.insert(text, id);
         Ok(())
@@ -176,7 +198,10 @@ impl<L: Library> Checker<'_, L> {
             ..
         } = &self.records.all[id];
         match fields.iter().find(|field| field.name == name.text) {
-            Some(field) => Ok(record.part(field.offset, field.ty)),
+            Some(field) => {
+                self.names.others[field.definition].uses.push(name.span);
+                Ok(record.part(field.offset, field.ty))
+            }
             None => {
                 let message = format!("TYPE `{}` has no field `{}`", owner.text, name.text);
                 let names = fields.iter().map(|field| field.name.as_str());

@@ -1,16 +1,23 @@
 //! Turns a file as an editor saved it into text with `\n` line endings.
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 const END_OF_FILE_MARK: char = '\x1a';
 
+pub(super) fn utf16_order(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [0xff, 0xfe, ..] | [1..0x80, 0, _, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..0x80, 0, _, ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
 pub fn decode(bytes: &[u8]) -> String {
     let pairs = &bytes[..bytes.len() & !1];
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..0x80, 0, _, 0, ..] => UTF_16LE.decode(pairs).0,
-        [0xfe, 0xff, ..] | [0, 1..0x80, 0, _, ..] => UTF_16BE.decode(pairs).0,
+    let text = match utf16_order(bytes) {
+        Some(order) => order.decode(pairs).0,
         // A file that has been through two editors holds both encodings.
-        _ => (bytes.utf8_chunks())
+        None => (bytes.utf8_chunks())
             .flat_map(|chunk| {
                 let (rest, _) = WINDOWS_1252.decode_without_bom_handling(chunk.invalid());
                 [chunk.valid().into(), rest]

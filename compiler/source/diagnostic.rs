@@ -4,7 +4,7 @@ use codespan_reporting::diagnostic as report;
 use codespan_reporting::term::termcolor::Buffer;
 use codespan_reporting::term::{self};
 
-use crate::source::{SourceMap, Span};
+use crate::source::{Fix, SourceMap, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -25,6 +25,7 @@ pub struct Diagnostic {
     pub labels: Vec<(Span, String)>,
     /// Further lines, each starting with `note:` or `help:`.
     pub notes: Vec<String>,
+    pub(crate) fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
@@ -35,6 +36,7 @@ impl Diagnostic {
             span: span.into(),
             labels: Vec::new(),
             notes: Vec::new(),
+            fixes: Vec::new(),
         }
     }
 
@@ -65,6 +67,22 @@ impl Diagnostic {
         self
     }
 
+    /// Lets an editor do what the help says.
+    #[must_use]
+    pub(crate) fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.fixes.extend(fix.into());
+        self
+    }
+
+    /// The fix is to write `new` for `old`, at the diagnostic's own place.
+    #[must_use]
+    pub(crate) fn rewrite(self, old: &str, new: &str) -> Self {
+        match self.span {
+            Some(span) => self.fix(Fix::replace(span, old, new)),
+            None => self,
+        }
+    }
+
     /// Adds "did you mean" if one of the candidates is close to what was written.
     #[must_use]
     pub(crate) fn suggest<'a>(
@@ -73,7 +91,7 @@ impl Diagnostic {
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Self {
         match closest(written, candidates) {
-            Some(meant) => self.help(format!("did you mean `{meant}`?")),
+            Some(meant) => (self.help(format!("did you mean `{meant}`?"))).rewrite(written, meant),
             None => self,
         }
     }

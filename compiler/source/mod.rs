@@ -2,7 +2,9 @@
 
 mod decode;
 mod diagnostic;
+mod encode;
 mod files;
+mod fix;
 mod observer;
 
 use std::ops::Range;
@@ -12,8 +14,10 @@ use codespan_reporting::files::Error as LookupError;
 pub use decode::decode;
 pub(crate) use diagnostic::closest;
 pub use diagnostic::{Diagnostic, Severity};
+pub(crate) use encode::encode_like;
 pub use files::{Files, MemoryFiles, normalise, read_beside};
 pub(crate) use files::{find_asset, find_include};
+pub(crate) use fix::Fix;
 pub(crate) use observer::Observer;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -27,26 +27,20 @@ const BEFORE_KEYWORD_IF: &str = "CONTINUE END EXIT PROC PROCEDURE";
 
 /// Classifies the tokens of one statement, which must not be empty.
 pub fn classify<'s>(dialect: &Dialect, input: &[Spanned<'s>]) -> Result<Vec<Spanned<'s>>, Mistake> {
-    let mut classifier = Classifier {
-        dialect,
-        input,
-        next: 0,
-        output: Vec::with_capacity(input.len() * 2),
-        position: Position::StatementStart,
-        current: Frame::new(Context::Core),
-        enclosing: Vec::new(),
-    };
-    while let Some(spanned) = input.get(classifier.next) {
-        classifier.step(spanned.token)?;
-        if classifier.current.depth() + classifier.enclosing.len() > MAX_EXPRESSION_DEPTH {
-            return Err(Mistake::TooDeep(spanned.span));
-        }
-    }
+    let mut classifier = Classifier::new(dialect, input);
+    classifier.read()?;
     // What is left open in the middle of an expression is for the grammar to report.
     while classifier.is_between_items() {
         classifier.close_phrase()?;
     }
     Ok(classifier.output)
+}
+
+/// Classifies a statement that is still being typed, as far as it makes sense, and closes nothing.
+pub fn classify_unfinished<'s>(dialect: &Dialect, input: &[Spanned<'s>]) -> Vec<Spanned<'s>> {
+    let mut classifier = Classifier::new(dialect, input);
+    drop(classifier.read());
+    classifier.output
 }
 
 struct Classifier<'a, 's> {
@@ -110,6 +104,28 @@ impl<'a> Frame<'a> {
 }
 
 impl<'a, 's> Classifier<'a, 's> {
+    fn new(dialect: &'a Dialect, input: &'a [Spanned<'s>]) -> Self {
+        Self {
+            dialect,
+            input,
+            next: 0,
+            output: Vec::with_capacity(input.len() * 2),
+            position: Position::StatementStart,
+            current: Frame::new(Context::Core),
+            enclosing: Vec::new(),
+        }
+    }
+
+    fn read(&mut self) -> Result<(), Mistake> {
+        while let Some(spanned) = self.input.get(self.next) {
+            self.step(spanned.token)?;
+            if self.current.depth() + self.enclosing.len() > MAX_EXPRESSION_DEPTH {
+                return Err(Mistake::TooDeep(spanned.span));
+            }
+        }
+        Ok(())
+    }
+
     fn step(&mut self, token: Token<'s>) -> Result<(), Mistake> {
         if self.is_between_items() {
             return self.between_items(token);
@@ -468,7 +484,7 @@ impl<'a, 's> Classifier<'a, 's> {
 }
 
 /// Whether an expression that starts with `token` could fill a slot of this kind.
-fn could_start(kind: SlotKind, token: Token) -> bool {
+pub fn could_start(kind: SlotKind, token: Token) -> bool {
     match kind {
         SlotKind::Expr | SlotKind::Atom => true,
         SlotKind::Name | SlotKind::Call | SlotKind::Type => matches!(token, Token::Name(..)),

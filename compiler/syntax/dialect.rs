@@ -230,6 +230,23 @@ impl<'d> Cursor<'d> {
         forms
     }
 
+    /// Each form that is still possible, with the slot that it took last or else the one that is due.
+    pub fn slots(&self, last: bool) -> Vec<(usize, Option<&'static str>)> {
+        let name = |step| match step {
+            Step::Slot(name, _) => Some(name),
+            _ => None,
+        };
+        let slot = |path: &Path| match last {
+            true => std::iter::successors(path.last_taken, |at| self.history[*at].1)
+                .find_map(|at| name(self.history[at].0)),
+            false => name(path.waiting_at),
+        };
+        let forms = self.paths.chunk_by(|one, other| one.form == other.form);
+        forms
+            .map(|paths| (paths[0].form, paths.iter().find_map(slot)))
+            .collect()
+    }
+
     pub fn take_word(&mut self, word: &str) -> bool {
         self.take(|step| matches!(step, Step::Word(expected) if expected == word))
     }

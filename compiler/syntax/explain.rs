@@ -8,7 +8,7 @@ use super::limits::MAX_EXPRESSION_DEPTH;
 use super::signature::SlotKind;
 use super::token::{Flaw, Spanned, Token, is_keyword, word_at};
 use super::{habits, spelling, usage};
-use crate::source::{Diagnostic, SourceMap, Span};
+use crate::source::{Diagnostic, Fix, SourceMap, Span};
 
 const MOST_FORMS_SHOWN: usize = 6;
 const MOST_CHOICES_SHOWN: usize = 5;
@@ -79,7 +79,10 @@ pub fn explain(
         let hint = spelling::accidental_short_form(sources, tokens);
         error
             .notes
-            .extend(hint.into_iter().flat_map(|hint| hint.notes));
+            .extend(hint.iter().flat_map(|hint| hint.notes.clone()));
+        error
+            .fixes
+            .extend(hint.into_iter().flat_map(|hint| hint.fixes));
         error
     };
     match mistake {
@@ -106,9 +109,9 @@ fn describe_flaw(broken: &Broken, flaw: Flaw, at: Span) -> Diagnostic {
         Flaw::UnknownWord => broken
             .slip()
             .unwrap_or_else(|| error("this is not a keyword")),
-        Flaw::UnclosedString => {
-            error("this string has no closing quote").help("end it with \" on the same line")
-        }
+        Flaw::UnclosedString => error("this string has no closing quote")
+            .help("end it with \" on the same line")
+            .fix(Fix::insert(at.after(), "\"")),
         Flaw::UnclosedAsm => {
             let first_line = broken
                 .sources
@@ -207,7 +210,12 @@ impl Broken<'_> {
         let is_complete = choices.iter().any(|choice| choice == END);
         let is_assignment = self.word(self.stop + 1) == "=" && !is_keyword(self.word(self.stop));
         if is_complete && (is_assignment || self.begins_statements(self.word(self.stop))) {
-            return error.help("put `:` between two statements on a line");
+            return error
+                .help("put `:` between two statements on a line")
+                .fix(Fix::insert(
+                    self.tokens[self.stop.max(1) - 1].span.after(),
+                    ":",
+                ));
         }
         error
     }
@@ -277,6 +285,13 @@ impl Broken<'_> {
         let is_round =
             matches!(self.tokens[start].token, Token::Name(..)) && self.word(start + 1) == "(";
         if is_round && wants(":=") {
+            let last = self.tokens.len() - 1;
+            if self.word(last) == ")" {
+                let list = self.tokens[start + 1].span.to(self.tokens[last].span);
+                let round = self.sources.snippet(list);
+                let square = format!("[{}]", &round[1..round.len() - 1]);
+                error = error.fix(Fix::replace(list, round, square));
+            }
             return error.help("to call a procedure, put its arguments in square brackets");
         }
         if wants("float") && self.stop > start + 1 {

@@ -40,6 +40,18 @@ const HABITS: &[(&[&str], &str)] = &[
     ),
 ];
 
+/// The habits for which other words can simply be put.
+const REPLACEMENTS: &[(&[&str], &str)] = &[
+    (&["END SUB"], "END PROC"),
+    (&["END FOR", "ENDFOR"], "NEXT"),
+    (&["END WHILE", "ENDWHILE"], "WEND"),
+    (&["BREAK", "EXIT FOR", "EXIT DO", "EXIT WHILE"], "EXIT"),
+    (&["ELIF", "ELSIF"], "ELSEIF"),
+    (&["=>"], ">="),
+    (&["=<"], "<="),
+    (&["//"], "'"),
+];
+
 /// Finds a habit that starts the statement, or in which parsing stopped.
 pub fn foreign(broken: &Broken) -> Option<Diagnostic> {
     let starts = [0, broken.stop.saturating_sub(1), broken.stop];
@@ -56,6 +68,15 @@ pub fn foreign(broken: &Broken) -> Option<Diagnostic> {
             .find_map(|(habits, advice)| Some((habits.iter().find(is_written)?, advice)))?;
         let mut span = first.span;
         span.end = span.start + habit.len() as u32;
-        Some(Diagnostic::error(span, format!("ugBASIC has no `{habit}`")).help(advice))
+        let error = Diagnostic::error(span, format!("ugBASIC has no `{habit}`")).help(advice);
+        Some(
+            match REPLACEMENTS
+                .iter()
+                .find(|(habits, _)| habits.contains(habit))
+            {
+                Some((_, new)) => error.rewrite(habit, new),
+                None => error,
+            },
+        )
     })
 }

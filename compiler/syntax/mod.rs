@@ -4,10 +4,12 @@
 //! keyword its role. The LALRPOP grammar parses control flow, declarations and expressions. The
 //! `matcher` fits everything else to the library's signatures. Nothing is evaluated here.
 
+mod arguments;
 pub mod ast;
 mod classifier;
 mod dialect;
 mod explain;
+mod format;
 mod habits;
 mod keywords;
 mod lexer;
@@ -26,9 +28,11 @@ mod tests;
 mod token;
 mod usage;
 
+pub use arguments::{Argument, argument_at};
 pub use dialect::{Dialect, Role};
+pub use format::{Layout, format};
 pub use print::tokens;
-pub use program::parse;
+pub use program::{BUILT_IN, parse};
 pub use roles::{Meaning, meanings};
 pub use usage::core_forms;
 #[cfg(test)]

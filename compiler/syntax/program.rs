@@ -18,6 +18,9 @@ use crate::source::{self, Diagnostic, FileId, Files, SourceMap, Span};
 /// What IMPORT DECLARES includes.
 const KERNAL: &str = include_str!("kernal.bas");
 
+/// What stands for the path of that.
+pub const BUILT_IN: &str = "<IMPORT DECLARES>";
+
 /// Parses a program and all that it includes. Statements with mistakes are left out.
 pub fn parse(
     dialect: &Dialect,
@@ -139,7 +142,7 @@ impl Reader<'_> {
                     if [import.token, declares.token]
                         == ["IMPORT", "DECLARES"].map(Token::Word) =>
                 {
-                    let file = self.sources.add("<IMPORT DECLARES>", KERNAL.as_bytes());
+                    let file = self.sources.add(BUILT_IN, KERNAL.as_bytes());
                     return self.read(file, Some(import.span));
                 }
                 _ => self.statement(tokens),
@@ -161,10 +164,7 @@ impl Reader<'_> {
                 if word_at(tokens, 0) == "PROC" && tokens.len() == 2 {
                     self.procs.push(self.program.statements.len());
                 }
-                if matches!(
-                    statement.kind,
-                    StatementKind::Command(_) | StatementKind::Data { .. }
-                ) {
+                if spelling::may_hide_a_name(&statement) {
                     self.diagnostics
                         .extend(spelling::accidental_short_form(self.sources, tokens));
                 }
@@ -254,7 +254,7 @@ impl Reader<'_> {
     }
 }
 
-fn defined_procedure(statement: &Statement) -> Option<String> {
+pub(super) fn defined_procedure(statement: &Statement) -> Option<String> {
     match &statement.kind {
         StatementKind::Procedure { name, .. } | StatementKind::Function { name, .. } => {
             Some(name.text.clone())

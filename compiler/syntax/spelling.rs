@@ -1,8 +1,9 @@
 //! Explains a syntax mistake that is really a slip in one word or character.
 
+use super::ast::{Statement, StatementKind};
 use super::explain::Broken;
 use super::token::{Flaw, Spanned, Token, is_keyword};
-use crate::source::{Diagnostic, SourceMap, Span, closest};
+use crate::source::{Diagnostic, Fix, SourceMap, Span, closest};
 
 /// How many words before the place where parsing stopped can be to blame.
 const WORDS_SUSPECTED: usize = 4;
@@ -63,7 +64,6 @@ fn capitalised(broken: &Broken, word: &Word) -> Option<Diagnostic> {
     if !is_keyword(text) {
         return None;
     }
-    let as_name = format!("names start in lower case: write `{}`", name_for(text));
     if keywords.get(text).is_some() {
         let is_stop = word.first == broken.stop;
         let is_declared = is_stop
@@ -77,12 +77,12 @@ fn capitalised(broken: &Broken, word: &Word) -> Option<Diagnostic> {
         );
         let is_letter =
             text.trim_end_matches(['$', '%', '#', '!']).len() == 1 && word.last + 1 >= broken.stop;
-        return (is_assigned || is_declared || is_letter).then(|| error.help(as_name));
+        return (is_assigned || is_declared || is_letter).then(|| as_name(error, text));
     }
     let upper = text.to_ascii_uppercase();
     let error = Diagnostic::error(word.span, format!("`{text}` is not a keyword"));
     if keywords.get(&upper).is_some() && !is_assigned {
-        return Some(error.help(format!("keywords are upper case: write `{upper}`")));
+        return Some(as_keyword(error, text));
     }
     // Crunched code such as `FORi` or `1TO9` is made of whole keywords, names and numbers.
     let is_crunched = pieces.iter().all(|piece| match piece.token {
@@ -110,7 +110,9 @@ fn capitalised(broken: &Broken, word: &Word) -> Option<Diagnostic> {
         false => !is_stop || broken.could_take(keyword),
     });
     Some(match closest(&upper, candidates).filter(|_| !is_assigned) {
-        Some(meant) if text == upper || begins => error.help(format!("did you mean `{meant}`?")),
+        Some(meant) if text == upper || begins => {
+            (error.help(format!("did you mean `{meant}`?"))).rewrite(text, meant)
+        }
         _ if begins
             && !is_assigned
             && !matches!(broken.word(word.last + 1), "(" | "[")
@@ -118,8 +120,16 @@ fn capitalised(broken: &Broken, word: &Word) -> Option<Diagnostic> {
         {
             error
         }
-        _ => error.help(as_name),
+        _ => as_name(error, text),
     })
+}
+
+/// Whether `accidental_short_form` applies to a statement that parses.
+pub fn may_hide_a_name(statement: &Statement) -> bool {
+    matches!(
+        statement.kind,
+        StatementKind::Command(_) | StatementKind::Data { .. }
+    )
 }
 
 /// `Paper = 1` is the short form `Pa` and the comparison `per = 1`, which is seldom meant.
@@ -144,13 +154,20 @@ pub fn accidental_short_form(sources: &SourceMap, tokens: &[Spanned]) -> Option<
     let is_joined = first.end == second.start && is_keyword(text) && !text.starts_with(keyword);
     (is_joined && equals.token == Token::Word("=")).then(|| {
         let short = sources.snippet(*first);
-        Diagnostic::warning(span, format!("`{text}` is read as `{keyword} {name}`"))
-            .note(format!("`{short}` is the short form of {keyword}"))
-            .help(format!(
-                "names start in lower case: write `{}`",
-                name_for(text)
-            ))
+        let warning = Diagnostic::warning(span, format!("`{text}` is read as `{keyword} {name}`"))
+            .note(format!("`{short}` is the short form of {keyword}"));
+        as_name(warning, text)
     })
+}
+
+fn as_name(diagnostic: Diagnostic, text: &str) -> Diagnostic {
+    let name = name_for(text);
+    (diagnostic.help(format!("names start in lower case: write `{name}`"))).rewrite(text, &name)
+}
+
+fn as_keyword(diagnostic: Diagnostic, text: &str) -> Diagnostic {
+    let upper = text.to_ascii_uppercase();
+    (diagnostic.help(format!("keywords are upper case: write `{upper}`"))).rewrite(text, &upper)
 }
 
 fn name_for(text: &str) -> String {
@@ -178,14 +195,48 @@ fn lower_case_keyword(broken: &Broken, word: &Word) -> Option<Diagnostic> {
         word.first == broken.stop
             || (begins && (keyword == "REM" || broken.begins_statements(keyword)))
     }) {
-        return Some(error.help(format!("keywords are upper case: write `{upper}`")));
+        return Some(as_keyword(error, name));
     }
     let (before, absorbed) = name.split_at(name.find(|letter: char| letter.is_ascii_uppercase())?);
     let is_joining_word = ["THEN", "TO", "STEP", "GOTO", "AND", "OR"]
         .iter()
         .any(|keyword| absorbed.starts_with(keyword));
     let error = Diagnostic::error(word.span, format!("`{name}` is read as one name"));
-    is_joining_word.then(|| error.help(format!("put a space after `{before}`")))
+    is_joining_word.then(|| {
+        (error.help(format!("put a space after `{before}`")))
+            .rewrite(name, &format!("{before} {absorbed}"))
+    })
+}
+
+/// What to write for the character at `at`, and for those that belong with it.
+fn plain_for_stray(sources: &SourceMap, at: Span) -> Option<Fix> {
+    const QUOTES: [char; 6] = ['“', '”', '„', '«', '»', '"'];
+    const PLAIN: [(&[&str], &str); 7] = [
+        (&["‘", "’", "´", "`"], "'"),
+        (&["–", "—", "−"], "-"),
+        (&["×"], "*"),
+        (&["!="], "<>"),
+        (&["&&"], "AND"),
+        (&["||", "|"], "OR"),
+        (&["%"], "MOD"),
+    ];
+    let start = at.start as usize;
+    let rest = sources.text(at.file).get(start..)?.lines().next()?;
+    let (old, new) = match rest.strip_prefix(QUOTES) {
+        Some(inside) => {
+            let (text, after) = inside.split_once(QUOTES)?;
+            (&rest[..rest.len() - after.len()], format!("\"{text}\""))
+        }
+        None => PLAIN.iter().find_map(|(strays, plain)| {
+            let stray = strays.iter().find(|stray| rest.starts_with(**stray))?;
+            Some((*stray, (*plain).to_owned()))
+        })?,
+    };
+    Some(Fix::replace(
+        Span::new(at.file, start..start + old.len()),
+        old,
+        new,
+    ))
 }
 
 pub fn stray_character(sources: &SourceMap, at: Span) -> Diagnostic {
@@ -202,7 +253,8 @@ pub fn stray_character(sources: &SourceMap, at: Span) -> Diagnostic {
         }
         _ => format!("`{character}` ({code})"),
     };
-    let error = Diagnostic::error(at, format!("{shown} has no meaning here"));
+    let mut error = Diagnostic::error(at, format!("{shown} has no meaning here"));
+    error.fixes.extend(plain_for_stray(sources, at));
     match character {
         '“' | '”' | '„' | '«' | '»' => {
             error.help("a string is written between plain quotes, \"like this\"")

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use fastrand::Rng;
 
-use crate::editor::Document;
+use crate::editor::{Document, Layout, format_file, rename};
 use crate::library::{DIALECT, FORMS};
 use crate::syntax::ast::{Expr, ExprKind, StatementKind};
 use crate::syntax::{Pattern, SlotKind, parse, tokens, type_names};
@@ -133,9 +133,47 @@ fn the_editor_survives_any_text() {
             for (span, _) in highlights.iter().step_by(20) {
                 document.hover(*span);
                 document.completions(*span);
+                document.signatures(span.after());
+            }
+            for diagnostic in &document.diagnostics {
+                document.quick_fixes(diagnostic);
+            }
+            let mut spans = highlights.iter().map(|(span, _)| *span);
+            if let Some(name) = spans.find(|span| document.renamable(*span).is_ok()) {
+                drop(rename(
+                    &[document],
+                    name,
+                    "fresh",
+                    &files,
+                    &Options::default(),
+                ));
             }
         },
     );
+}
+
+#[test]
+fn the_formatter_survives_any_text() {
+    let mutator = Mutator::new();
+    let make = |rng: &mut Rng| {
+        if rng.bool() {
+            mutator.edit(rng)
+        } else {
+            mutator.scramble(rng)
+        }
+    };
+    fuzz(1000, make, |source| {
+        for layout in [Layout::SameLines, Layout::Split] {
+            let format = |text: &[u8]| format_file("main.bas".as_ref(), text, layout).output;
+            if let Some(once) = format(source) {
+                let twice = format(&once).expect("it has become an error");
+                assert_eq!(
+                    String::from_utf8_lossy(&twice),
+                    String::from_utf8_lossy(&once)
+                );
+            }
+        }
+    });
 }
 
 /// A signature is hidden if an earlier one takes all that it would, as when it gains a handler.

@@ -1,139 +1,12 @@
-//! `ugb64 lsp`, driven over its pipes as an editor drives it.
+//! What `ugb64 lsp` says of programs, driven over its pipes as an editor drives it.
 
 use std::fs;
-use std::io::BufReader;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Command, Stdio};
 
-use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
+use super::client::{Editor, each, range};
 use crate::support::root;
-
-const GAME: &str = "\
-INCLUDE \"my part.bas\"
-lives = PEEK(2) ' 𝄞
-PROCEDURE hurt[amount AS WORD]
-  RETURN amount + bonus
-END PROC
-PRINT \"£\"; hurt[lives]
-";
-
-struct Editor {
-    server: Child,
-    replies: BufReader<ChildStdout>,
-    folder: TempDir,
-    capabilities: Value,
-}
-
-impl Editor {
-    /// An editor with `game.bas` open, and the file that it includes on disk.
-    fn start() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("my part.bas"), "CONST bonus = 5\n").unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_ugb64"));
-        let mut server = command
-            .arg("lsp")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut editor = Self {
-            replies: BufReader::new(server.stdout.take().unwrap()),
-            server,
-            folder,
-            capabilities: Value::Null,
-        };
-        editor.capabilities =
-            editor.request("initialize", json!({"capabilities": {}}))["result"]["capabilities"]
-                .take();
-        editor.notify("initialized", json!({}));
-        editor.open("game.bas", GAME);
-        assert_eq!(editor.diagnostics("game.bas"), json!([]));
-        editor
-    }
-
-    fn uri(&self, name: &str) -> String {
-        let path = self.folder.path().join(name).display().to_string();
-        format!(
-            "file:///{}",
-            path.replace('\\', "/")
-                .replace(' ', "%20")
-                .trim_start_matches('/')
-        )
-    }
-
-    fn send(&mut self, message: impl Into<Message>) {
-        message
-            .into()
-            .write(self.server.stdin.as_mut().unwrap())
-            .unwrap();
-    }
-
-    fn receive(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        let messages = std::iter::from_fn(|| Message::read(&mut self.replies).unwrap());
-        messages
-            .map(|message| json!(message))
-            .find(is_wanted)
-            .expect("the server has stopped")
-    }
-
-    fn notify(&mut self, method: &str, params: Value) {
-        self.send(Notification::new(method.into(), params));
-    }
-
-    fn request(&mut self, method: &str, params: Value) -> Value {
-        self.send(Request::new(1.into(), method.into(), params));
-        self.receive(|message| message["id"] == 1)
-    }
-
-    fn open(&mut self, name: &str, text: &str) {
-        let document =
-            json!({"uri": self.uri(name), "languageId": "ugbasic", "version": 1, "text": text});
-        self.notify("textDocument/didOpen", json!({"textDocument": document}));
-    }
-
-    fn change(&mut self, name: &str, text: &str) {
-        let document = json!({"uri": self.uri(name), "version": 2});
-        self.notify(
-            "textDocument/didChange",
-            json!({"textDocument": document, "contentChanges": [{"text": text}]}),
-        );
-    }
-
-    fn diagnostics(&mut self, name: &str) -> Value {
-        let uri = self.uri(name);
-        self.receive(|message| message["params"]["uri"] == uri)["params"]["diagnostics"].take()
-    }
-
-    fn ask(&mut self, what: &str, line: u32, character: u32) -> Value {
-        let params = json!({
-            "textDocument": {"uri": self.uri("game.bas")},
-            "position": {"line": line, "character": character},
-            "context": {"includeDeclaration": true, "triggerKind": 1},
-        });
-        self.request(&format!("textDocument/{what}"), params)["result"].take()
-    }
-}
-
-impl Drop for Editor {
-    fn drop(&mut self) {
-        drop(self.server.stdin.take());
-        self.server.wait().unwrap();
-    }
-}
-
-fn range(line: u32, start: u32, end: u32) -> Value {
-    json!({"start": {"line": line, "character": start}, "end": {"line": line, "character": end}})
-}
-
-fn each(list: &Value, field: &str) -> Vec<Value> {
-    list.as_array()
-        .unwrap()
-        .iter()
-        .map(|item| item[field].clone())
-        .collect()
-}
 
 #[test]
 fn diagnostics_follow_the_text_as_it_is_typed() {
@@ -247,7 +120,7 @@ fn every_word_has_a_colour() {
 fn the_server_outlives_bad_requests_and_stops_when_asked() {
     let mut editor = Editor::start();
     assert_eq!(
-        editor.request("textDocument/rename", json!({}))["error"]["code"],
+        editor.request("textDocument/moniker", json!({}))["error"]["code"],
         -32601
     );
     assert_eq!(
@@ -324,4 +197,102 @@ fn hover_marks_extensions_and_finds_a_procedure_below() {
         assert_eq!(said.contains("Extension."), is_marked, "{said}");
     }
     assert_eq!(editor.ask("definition", 3, 1)["range"], range(4, 10, 14));
+}
+
+const PART: &str = "PROCEDURE show\n  PRINT level\nEND PROC\n";
+
+#[test]
+fn an_include_that_is_opened_alone_finds_its_program() {
+    let mut editor = Editor::with_files(&[
+        (
+            "game/main.bas",
+            "OPTION EXPLICIT\nCONST level = 1\nINCLUDE \"parts/all.bas\"",
+        ),
+        ("game/parts/all.bas", "INCLUDE \"../../shared/part.bas\""),
+        ("shared/part.bas", PART),
+    ]);
+    editor.open("shared/part.bas", PART);
+    assert_eq!(editor.diagnostics("shared/part.bas"), json!([]));
+    let found = editor.ask_in("shared/part.bas", "definition", 1, 9);
+    assert_eq!(found["result"]["uri"], editor.uri("game/main.bas"));
+
+    editor.save("game/main.bas", "CLS");
+    editor.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
+    let alone = editor.diagnostics("shared/part.bas");
+    assert_eq!(each(&alone, "message"), ["`level` is read but never set"]);
+}
+
+#[test]
+fn a_rename_reaches_every_program_that_shares_the_name() {
+    let main = "CONST level = 1\nINCLUDE \"part.bas\"";
+    let mut editor = Editor::with_files(&[
+        ("one.bas", main),
+        ("two.bas", main),
+        ("apart.bas", "CONST level = 1"),
+        ("part.bas", PART),
+    ]);
+    editor.open("one.bas", &format!("\u{feff}{main}"));
+    assert_eq!(
+        editor.ask_in("one.bas", "prepareRename", 0, 8)["result"],
+        range(0, 7, 12)
+    );
+    let edit = |line, start| json!([{"range": range(line, start, start + 5), "newText": "fresh"}]);
+    let wanted = json!({
+        editor.uri("one.bas"): edit(0, 7),
+        editor.uri("two.bas"): edit(0, 6),
+        editor.uri("part.bas"): edit(1, 8),
+    });
+    assert_eq!(
+        editor.ask_in("one.bas", "rename", 0, 8)["result"]["changes"],
+        wanted
+    );
+
+    editor.save("two.bas", &format!("{main}\nfresh = 2"));
+    let refusal = editor.ask_in("one.bas", "rename", 0, 8)["error"].take();
+    assert_eq!(refusal["code"], -32803);
+    assert!(
+        refusal["message"].to_string().contains("`two.bas`"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn signature_help_marks_the_argument() {
+    let mut editor = Editor::start();
+    editor.change("game.bas", "POKE 53280, ");
+    let help = editor.ask("signatureHelp", 0, 12);
+    assert_eq!(help["activeParameter"], 1);
+    assert_eq!(
+        help["signatures"][0]["label"],
+        "{POKE | POKEW | POKED} address, value"
+    );
+    assert_eq!(
+        each(&help["signatures"][0]["parameters"], "label"),
+        [json!([23, 30]), json!([32, 37])]
+    );
+}
+
+#[test]
+fn help_is_offered_as_a_quick_fix() {
+    let mut editor = Editor::start();
+    editor.change("game.bas", "CLS\nPRNT 1");
+    let actions = editor.ask("codeAction", 1, 2);
+    assert_eq!(each(&actions, "title"), ["Write `PRINT`"]);
+    assert_eq!(
+        actions[0]["edit"]["changes"][editor.uri("game.bas")],
+        json!([{"range": range(1, 0, 4), "newText": "PRINT"}])
+    );
+    assert_eq!(editor.ask("codeAction", 0, 0), json!([]));
+}
+
+#[test]
+fn formatting_edits_only_the_lines_that_change() {
+    let mut editor = Editor::start();
+    editor.change("game.bas", "DO\r\n?\"𝄞\"\r\nLOOP\r\n");
+    assert_eq!(
+        editor.ask("formatting", 0, 0),
+        json!([{"range": range(1, 0, 5), "newText": "  PRINT \"𝄞\""}])
+    );
+    editor.change("game.bas", "?(1");
+    assert_eq!(editor.ask("formatting", 0, 0), Value::Null);
 }

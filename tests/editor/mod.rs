@@ -1,4 +1,7 @@
-//! What editors and scripts use: `ugb64 check` and `ugb64 lsp`.
+//! What editors and scripts use: `ugb64 check`, `ugb64 fmt` and `ugb64 lsp`.
 
 mod check;
+mod client;
+mod fmt;
 mod lsp;
+mod protocol;

@@ -4,12 +4,29 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{Position, Range, Uri};
 use ugb64::{FileId, SourceMap, Span};
+use url::Url;
 
-/// A buffer that has no file yet gets a path of its own in the working folder.
+/// The file that a URI names, if it is one that this computer can open.
+pub fn file(uri: &Uri) -> Option<PathBuf> {
+    let url = Url::parse(uri.as_ref())
+        .ok()
+        .filter(|url| url.scheme() == "file")?;
+    Some(plain(&url.to_file_path().ok()?))
+}
+
+/// A text that is no file gets a path that no file has. An old version of a file, such as a `git:`
+/// URI names, is put beside that file, and so finds what it loads.
 pub fn path(uri: &Uri) -> PathBuf {
-    let decoded = uri.path().as_estr().decode().into_string_lossy();
-    let has_drive = cfg!(windows) && decoded.get(2..3) == Some(":");
-    plain(Path::new(if has_drive { &decoded[1..] } else { &decoded }))
+    file(uri).unwrap_or_else(|| {
+        let local = Url::parse(uri.as_ref()).ok().filter(|url| !url.has_host());
+        let original = local.and_then(|url| url.to_file_path().ok());
+        let name = url::form_urlencoded::byte_serialize(uri.as_ref().as_bytes());
+        plain(
+            &original
+                .unwrap_or_default()
+                .with_file_name(String::from_iter(name)),
+        )
+    })
 }
 
 /// One spelling for each file, whether or not it exists.
@@ -18,21 +35,19 @@ pub fn plain(path: &Path) -> PathBuf {
 }
 
 pub fn uri(path: &Path) -> Option<Uri> {
-    let path = plain(path);
-    let encoded = path
-        .to_str()?
-        .trim_start_matches('/')
-        .bytes()
-        .map(|byte| match byte {
-            b'\\' if cfg!(windows) => "/".into(),
-            _ if byte.is_ascii_alphanumeric() || b"/-._~:".contains(&byte) => {
-                char::from(byte).to_string()
-            }
-            _ => format!("%{byte:02X}"),
-        });
-    format!("file:///{}", String::from_iter(encoded))
-        .parse()
-        .ok()
+    // Browsers allow these in a path, but RFC 3986, which the protocol follows, does not.
+    let mut uri = String::from(Url::from_file_path(path).ok()?);
+    for mark in ['[', ']', '^', '|'] {
+        uri = uri.replace(mark, &format!("%{:02X}", mark as u8));
+    }
+    Some(uri.into())
+}
+
+pub fn file_at(sources: &SourceMap, uri: &Uri) -> Option<FileId> {
+    let path = path(uri);
+    sources
+        .files()
+        .find(|file| plain(sources.path(*file)) == path)
 }
 
 pub fn range(sources: &SourceMap, span: Span) -> Range {
