@@ -22,6 +22,8 @@ mod asm;
 mod assets;
 mod c64;
 #[doc(hidden)]
+pub mod debug;
+#[doc(hidden)]
 pub mod editor;
 #[doc(hidden)]
 pub mod emulator;
@@ -51,7 +53,7 @@ pub mod internal {
     pub use crate::asm::{Kind, Owner};
     pub use crate::c64::{MemoryMap, Region, media};
     pub use crate::pipeline::{Stage, link_alone, show, trial};
-    pub use crate::{editor, emulator};
+    pub use crate::{debug, editor, emulator};
 
     pub mod abi {
         pub use crate::abi::{Clobbers, Place, Symbol, reaches, units};

@@ -35,6 +35,12 @@ pub struct Options {
     /// DLOAD and CHAIN look for their files in a cartridge.
     #[doc(hidden)]
     pub cartridge: bool,
+    /// With `checked`, stop also at an assignment that loses bits.
+    #[doc(hidden)]
+    pub check_overflow: bool,
+    /// Make a debug build.
+    #[doc(hidden)]
+    pub debugging: Option<tree::debug::Debugging>,
 }
 
 /// What came of compiling a program.
@@ -197,7 +203,7 @@ impl<'p> Pipeline<'p> {
         // A second try, for size, finds the same.
         self.diagnostics.retain(|it| !found.contains(it));
         self.diagnostics.append(&mut found);
-        let mut sections = mos6502::emit(
+        let (mut sections, landmarks) = mos6502::emit(
             &lowered,
             &runtime.sections,
             &runtime.free_zero_page,
@@ -206,7 +212,11 @@ impl<'p> Pipeline<'p> {
             &mut self.observer,
         );
         sections.extend(checked.placed.iter().map(placed_section));
-        c64::build(&c64::MEMORY, runtime, sections)
+        let mut image = c64::build(&c64::MEMORY, runtime, sections)?;
+        if let Some(table) = &checked.debug {
+            image.add_debug_map(table.clone(), &landmarks);
+        }
+        Ok(image)
     }
 
     fn check(&mut self) -> Option<tree::Program> {
@@ -233,6 +243,8 @@ impl<'p> Pipeline<'p> {
         let options = sema::Options {
             ten_liner: self.options.ten_liner,
             checked: self.options.checked,
+            check_overflow: self.options.check_overflow,
+            debugging: self.options.debugging,
             ugbc_pace: self.options.ugbc_pace,
             retyped: self.retyped.clone(),
         };

@@ -7,9 +7,9 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::support::root;
 
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "source", "asm", "abi", "assets", "syntax", "tree", "sema", "library", "expand", "ir", "lower",
-    "opt", "mos6502", "runtime", "c64", "pipeline", "emulator", "editor",
+    "opt", "mos6502", "runtime", "c64", "pipeline", "emulator", "debug", "editor",
 ];
 /// `cli` is a crate of its own, and sees only what the library exports; `tests` has the unit
 /// tests that span layers.

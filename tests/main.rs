@@ -11,6 +11,7 @@ mod art;
 mod bench;
 mod command_line;
 mod conformance;
+mod debugger;
 mod disk;
 mod editor;
 mod games;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::debug_map::DebugMap;
 use super::layout::Layout;
 use super::listing;
 use super::map::MemoryMap;
@@ -10,8 +11,10 @@ use super::media::{DiskFormat, DiskImage, Medium, Packaging};
 use crate::abi::Symbol;
 use crate::asm::{self, Kind, Line, Located, Section};
 use crate::assets::disk::{Disk, SavedName};
+use crate::mos6502::Landmarks;
 use crate::runtime::Runtime;
 use crate::source::{Diagnostic, Span};
+use crate::tree::debug::Table;
 
 /// A compiled program, and all that is known about where its parts went.
 #[derive(Debug)]
@@ -22,6 +25,8 @@ pub struct Image {
     labels: BTreeMap<String, u16>,
     origins: BTreeMap<usize, Option<Span>>,
     map: MemoryMap,
+    /// Present in a debug build.
+    pub(crate) debug: Option<DebugMap>,
     pub(super) names_cpu_port: bool,
     /// These three are the whole game's, and only its main program has them.
     pub(crate) disks: Vec<Disk>,
@@ -61,11 +66,16 @@ impl Image {
             labels: located.labels,
             origins: located.origins,
             names_cpu_port: runtime.named_addresses.contains(&1),
+            debug: None,
             disks: Vec::new(),
             parts: BTreeMap::new(),
             saved_names: Vec::new(),
             warnings: Vec::new(),
         })
+    }
+
+    pub(crate) fn add_debug_map(&mut self, table: Table, landmarks: &Landmarks) {
+        self.debug = Some(DebugMap::new(table, landmarks, &mut self.labels));
     }
 
     /// The program file, starting with its load address.

@@ -84,7 +84,7 @@ pub fn main(args: &Args) -> Result<(), Failure> {
         return files::print(source::report(show(stage, path, &disk, &options))?.0);
     }
 
-    let image = medium::compile(path, &disk, &args.options, &packaging)?;
+    let image = medium::compile(path, &disk, &args.options, &packaging)?.image;
     let package = medium::package(&image, &packaging)?;
     let outputs = args.outputs(path, &image, &package, packaging.medium);
     let borrowed: Vec<_> = outputs

@@ -70,7 +70,7 @@ impl Disk {
 }
 
 /// The path without links, whether or not the file exists yet.
-fn resolve(path: &Path) -> PathBuf {
+pub fn resolve(path: &Path) -> PathBuf {
     let through_folder = || {
         let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
         Some(folder.join(path.file_name()?))

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use ugb64::Files;
 use ugb64::internal::media::{Crt, DiskFormat, Medium, Packaging, Volume};
-use ugb64::{Files, Image};
 
 use crate::Failure;
 use crate::files::Disk;
 use crate::medium::{self, MediumOptions};
-use crate::source::SourceOptions;
+use crate::source::{Built, SourceOptions};
 
 /// More than any image has.
 const MOST_BYTES: usize = 32 << 20;
@@ -18,7 +18,7 @@ pub struct Game {
     /// Its own files, the first disk first.
     pub volumes: Vec<Volume>,
     /// Present if it has just been compiled.
-    pub image: Option<Image>,
+    pub built: Option<Built>,
 }
 
 pub enum Start {
@@ -56,7 +56,12 @@ impl Game {
         options: &MediumOptions,
     ) -> Result<Self, Failure> {
         let Some(medium) = medium::named_by(path)? else {
-            return Self::compile(path, disk, source, &options.packaging(source, None)?);
+            let packaging = options.packaging(source, None)?;
+            return Self::of(
+                medium::compile(path, disk, source, &packaging)?,
+                path,
+                &packaging,
+            );
         };
         if options.are_given() {
             let path = path.display();
@@ -81,17 +86,12 @@ impl Game {
         Ok(Game {
             start,
             volumes,
-            image: None,
+            built: None,
         })
     }
 
-    fn compile(
-        path: &Path,
-        disk: &Disk,
-        source: &SourceOptions,
-        packaging: &Packaging,
-    ) -> Result<Self, Failure> {
-        let image = medium::compile(path, disk, source, packaging)?;
+    pub fn of(built: Built, path: &Path, packaging: &Packaging) -> Result<Self, Failure> {
+        let image = &built.image;
         let volumes = match packaging.medium {
             Medium::Cartridge(_) => Vec::new(),
             Medium::Disk(format) => image.volumes(packaging, format),
@@ -100,19 +100,19 @@ impl Game {
         let start = match volumes.first() {
             Some(first) => Start::Program(first.files[0].bytes.clone()),
             None => cartridge(
-                medium::package(&image, packaging)?.files.remove(0).bytes,
+                medium::package(image, packaging)?.files.remove(0).bytes,
                 path,
             )?,
         };
         Ok(Game {
             start,
             volumes,
-            image: Some(image),
+            built: Some(built),
         })
     }
 
     /// Whether a saved file of this name may take the place of the game's own.
     pub fn may_save(&self, name: &[u8]) -> bool {
-        self.image.as_ref().is_none_or(|image| image.may_save(name))
+        self.built.as_ref().is_none_or(|it| it.image.may_save(name))
     }
 }

@@ -9,6 +9,7 @@
 mod arguments;
 mod build;
 mod check;
+mod dap;
 mod files;
 mod fmt;
 mod game;
@@ -19,7 +20,9 @@ mod record;
 mod run;
 mod saves;
 mod source;
+mod trace;
 mod upstream;
+mod vice;
 
 use std::process::ExitCode;
 
@@ -69,6 +72,8 @@ enum Command {
     Fmt(fmt::Args),
     /// Serve an editor, by the Language Server Protocol
     Lsp(lsp::Args),
+    /// Serve a debugger, by the Debug Adapter Protocol
+    Dap,
     /// Print the script that completes this command in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -112,6 +117,7 @@ fn execute() -> ExitCode {
         Some(Command::Check(args)) => check::main(&args),
         Some(Command::Fmt(args)) => fmt::main(&args),
         Some(Command::Lsp(args)) => lsp::main(&args),
+        Some(Command::Dap) => dap::main(),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "ugb64", &mut script);

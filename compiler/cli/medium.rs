@@ -8,7 +8,7 @@ use ugb64::{Image, Options, SourceMap};
 
 use crate::Failure;
 use crate::files::{self, Disk};
-use crate::source::{self, Choice, SourceOptions};
+use crate::source::{self, Built, Choice, SourceOptions};
 
 /// The other formats of C64 emulators, by their extensions.
 const UNSUPPORTED: [(&str, &str); 7] = [
@@ -157,9 +157,10 @@ pub fn compile(
     disk: &Disk,
     source: &SourceOptions,
     packaging: &Packaging,
-) -> Result<Image, Failure> {
+) -> Result<Built, Failure> {
     let options = options(source, packaging);
-    Ok(source::report(ugb64::compile(path, disk, &options))?.0)
+    let (image, sources) = source::report(ugb64::compile(path, disk, &options))?;
+    Ok(Built { image, sources })
 }
 
 pub fn package(image: &Image, packaging: &Packaging) -> Result<Package, Failure> {

@@ -2,28 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
-use ugb64::Image;
+use ugb64::internal::debug::Debuggee;
 use ugb64::internal::emulator::{self, Machine, Picture, Setup, Standard};
-use ugb64::internal::media::{DiskFormat, File, Volume};
+use ugb64::internal::media::{File, Volume};
 
 use crate::files::{self, Disk};
 use crate::game::{Game, Start, read_image, unusable};
-use crate::medium::MediumOptions;
+use crate::medium::{self, MediumOptions};
 use crate::saves::Saves;
 use crate::source::SourceOptions;
-use crate::{Failure, record};
+use crate::{Failure, record, trace, vice};
 
 const DEFAULT_FRAMES: u32 = 250;
-const HOW_TO_GET_VICE: &str = "\
-Install the VICE emulator, or name its C64 program with --emulator:
-  Debian, Ubuntu   sudo apt install vice   (from contrib or multiverse; it needs the C64's ROMs)
-  macOS            brew install vice
-  Windows, others  https://vice-emu.sourceforge.io/
-`ugb64 run --headless` needs no emulator.";
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("scripted").args(["frames", "keys", "timed"]).multiple(true).requires("headless"))]
@@ -60,13 +52,15 @@ pub struct Args {
     #[arg(
         long,
         value_name = "PROGRAM",
-        default_value = "x64sc",
+        default_value = vice::USUAL_PROGRAM,
         conflicts_with = "headless"
     )]
     emulator: PathBuf,
     /// Further options for VICE
     #[arg(last = true, value_name = "VICE OPTIONS", conflicts_with = "headless")]
     emulator_options: Vec<OsString>,
+    #[command(flatten)]
+    debugger: trace::Args,
 }
 
 /// What happens on the embedded C64, and for how long.
@@ -135,7 +129,12 @@ impl From<emulator::Error> for Failure {
 
 pub fn main(args: &Args) -> Result<(), Failure> {
     let disk = Disk::default();
-    let game = Game::open(&args.program, &disk, &args.source, &args.medium)?;
+    let (mut source, access) = (args.source.clone(), args.debugger.access());
+    source.debug = source.debug.max(access);
+    if access.is_some() && (args.medium.are_given() || medium::named_by(&args.program)?.is_some()) {
+        return Err("the debugger needs a BASIC source, built as a plain program".into());
+    }
+    let game = Game::open(&args.program, &disk, &source, &args.medium)?;
     let saves = args.disk.as_deref().map(Saves::open).transpose()?;
     // The embedded C64 has no way to change disks, so its drive holds them all.
     let disks = if args.headless { usize::MAX } else { 1 };
@@ -146,7 +145,7 @@ pub fn main(args: &Args) -> Result<(), Failure> {
     }
     let mut after = before.clone();
     let outcome = if args.headless {
-        run_headless(args, &game, &mut after, &disk)
+        run_headless(args, game, &mut after, &disk)
     } else {
         run_in_vice(args, &game, &mut after, &disk)
     };
@@ -158,7 +157,7 @@ pub fn main(args: &Args) -> Result<(), Failure> {
 /// `drive` has the files before the run, and after it.
 fn run_headless(
     args: &Args,
-    game: &Game,
+    game: Game,
     drive: &mut Vec<File>,
     disk: &Disk,
 ) -> Result<(), Failure> {
@@ -180,7 +179,11 @@ fn run_headless(
         }
     };
     let mut outputs = Vec::new();
-    let outcome = if args.script.timed {
+    let debugged = game.built.filter(|_| args.debugger.access().is_some());
+    let outcome = if let Some(built) = debugged {
+        let program = Debuggee::new(built.image, built.sources)?;
+        args.debugger.run(program, &mut c64, frames)?
+    } else if args.script.timed {
         run_timed(&mut c64, &args.script)
     } else if let Some(path) = &args.record {
         let (standard, mut crash) = (c64.standard(), None);
@@ -208,7 +211,11 @@ fn run_headless(
     disk.write(&Vec::from_iter(
         outputs.iter().map(|(path, bytes)| (*path, &bytes[..])),
     ))?;
-    outcome
+    let Some(fault) = c64.fault() else {
+        return outcome;
+    };
+    files::say(&format!("{fault}\n"));
+    outcome.and(Err(Failure::Reported))
 }
 
 fn run_timed(c64: &mut Machine, script: &Script) -> Result<(), Failure> {
@@ -223,85 +230,36 @@ fn run_timed(c64: &mut Machine, script: &Script) -> Result<(), Failure> {
     Ok(c64.run_frames(FRAMES_TO_SHOW_RESULTS)?)
 }
 
-/// VICE gets copies of everything, so that a run changes no file but that of `--disk`.
 fn run_in_vice(
     args: &Args,
     game: &Game,
     drive: &mut Vec<File>,
     disk: &Disk,
 ) -> Result<(), Failure> {
-    const INJECT_INTO_RAM: &str = "1";
-    let folder =
-        tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-    let copy = |name: &str, bytes: &[u8]| {
-        let path = folder.path().join(name);
-        disk.write(&[(&path, bytes)]).map(|()| path)
+    let launch = vice::Launch {
+        emulator: &args.emulator,
+        options: &args.emulator_options,
+        is_ntsc: args.script.ntsc,
+        needs_disk: args.disk.is_some(),
     };
-    let mut vice = Command::new(&args.emulator);
-    vice.args(&args.emulator_options)
-        .args(args.script.ntsc.then_some("-ntsc"));
-    let mut storage = None;
-    if let Some((format, bytes)) = disk_for_vice(args, game, drive)? {
-        if format == DiskFormat::D81 {
-            vice.args(["-drive8type", "1581"]);
-        }
-        storage = Some(copy(&format!("storage.{}", format.extension()), &bytes)?);
-    }
-    let in_drive = match game.start {
-        Start::Disk { .. } => "-autostart",
-        _ => "-8",
-    };
-    vice.args(storage.iter().flat_map(|path| [Path::new(in_drive), path]));
-    let labels = game.image.as_ref().map(Image::label_file);
-    vice.arg("-moncommands")
-        .arg(copy("labels.vs", labels.unwrap_or_default().as_bytes())?);
+    let vice::Prepared {
+        mut command,
+        folder,
+        storage,
+    } = launch.prepare(game, drive, disk)?;
+    let copy = |name, bytes| vice::copy(folder.path(), name, bytes, disk);
     match &game.start {
-        Start::Program(program) => vice
-            .args(["-autostartprgmode", INJECT_INTO_RAM, "-autostart"])
-            .arg(copy("program.prg", program)?),
-        Start::Cartridge { file, .. } => vice.arg("-cartcrt").arg(copy("game.crt", file)?),
-        Start::Disk { .. } => &mut vice,
+        Start::Program(program) => command.arg("-autostart").arg(copy("program.prg", program)?),
+        Start::Cartridge { file, .. } => command.arg("-cartcrt").arg(copy("game.crt", file)?),
+        Start::Disk { .. } => &mut command,
     };
-    let outcome = wait_for(vice, args);
+    let status = command.status().map_err(|it| launch.cannot_start(&it))?;
     if let Some(path) = storage.filter(|_| args.disk.is_some()) {
         let volume = Volume::read(&read_image(&path, disk)?);
         *drive = volume.map_err(|why| unusable(&path, why))?.files;
     }
-    outcome
-}
-
-/// None if the game has no use for one.
-fn disk_for_vice(
-    args: &Args,
-    game: &Game,
-    files: &[File],
-) -> Result<Option<(DiskFormat, Vec<u8>)>, Failure> {
-    let blank = Volume::new(DiskFormat::D64, "SAVED GAMES", Vec::new());
-    let mut volume = game.volumes.first().cloned().unwrap_or(blank);
-    match &game.start {
-        Start::Disk { image, .. } if volume.files == files => {
-            return Ok(Some((volume.format, image.clone())));
-        }
-        Start::Disk { .. } => {}
-        _ if args.disk.is_none() && files.len() <= 1 => return Ok(None),
-        _ => {}
-    }
-    volume.files = files.to_vec();
-    let bytes = volume.write().or_else(|_| {
-        volume.format = DiskFormat::D81;
-        volume.write()
-    })?;
-    Ok(Some((volume.format, bytes)))
-}
-
-fn wait_for(mut vice: Command, args: &Args) -> Result<(), Failure> {
-    let emulator = args.emulator.display();
-    match vice.status() {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(format!("`{emulator}` ended with {status}").into()),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            Err(format!("`{emulator}` was not found\n{HOW_TO_GET_VICE}").into())
-        }
-        Err(error) => Err(format!("cannot start `{emulator}`: {error}").into()),
+    match status.success() {
+        true => Ok(()),
+        false => Err(format!("`{}` ended with {status}", args.emulator.display()).into()),
     }
 }

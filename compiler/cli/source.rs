@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use clap::ValueEnum;
+use ugb64::internal::debug::Debugging;
 use ugb64::{Compilation, Image, Optimisation, Options, SourceMap};
 
 use crate::Failure;
 use crate::files::{self, Disk};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct SourceOptions {
     /// How to optimise, or what kind of file -o writes; may be given once for each
     #[arg(short = 'O', value_name = "LEVEL|TYPE", ignore_case = true)]
@@ -18,6 +19,14 @@ pub struct SourceOptions {
     #[arg(long)]
     checked: bool,
 
+    /// As --checked, and stop also at an assignment that loses bits
+    #[arg(long)]
+    check_overflow: bool,
+
+    /// Keep every variable in memory, where a debugger or the labels can find it
+    #[arg(long, value_name = "ACCESS", num_args = 0..=1, require_equals = true, default_missing_value = "read")]
+    pub debug: Option<Access>,
+
     /// Follow the rules of 10-liner contests
     #[arg(short = '1', long)]
     ten_liner: bool,
@@ -25,6 +34,14 @@ pub struct SourceOptions {
     /// How fast the program runs
     #[arg(long, default_value = "fast", ignore_case = true)]
     pace: Pace,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Access {
+    /// Variables may be read between statements (the default)
+    Read,
+    /// They may be set too, which takes slower code
+    Write,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -65,7 +82,12 @@ pub struct Built {
 impl SourceOptions {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        options.checked = self.checked;
+        options.checked = self.checked || self.check_overflow;
+        options.check_overflow = self.check_overflow;
+        options.debugging = self.debug.map(|access| match access {
+            Access::Read => Debugging::Read,
+            Access::Write => Debugging::Write,
+        });
         options.ten_liner = self.ten_liner;
         options.ugbc_pace = self.pace == Pace::Ugbc;
         for choice in &self.choices {

@@ -15,6 +15,10 @@ use super::{CHARACTER_ROM_SIZE, Picture, Setup, font, kernal};
 
 /// Programs write here to mark the two ends of a stretch to be timed.
 const MARK: u16 = 0xD7FF;
+/// A checked build writes the message of its fault here; see `debug.s`.
+const FAULT_PORT: u16 = 0xD7FE;
+const FAULT_SEAL: u8 = 0xFF;
+const LONGEST_FAULT: usize = 255;
 
 /// What answers in one 4 KB page of the address space.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +45,11 @@ pub struct Board {
     cartridge: Cartridge,
     pub held: Keys,
     pub marks: Vec<u64>,
+    /// What has been written to `FAULT_PORT` since the last 0, and the last whole message.
+    fault_so_far: Vec<u8>,
+    pub fault: Option<Vec<u8>>,
+    /// The address of the processor's latest write to RAM.
+    pub last_store: Option<u16>,
     /// The instruction under way, from which the time of its access to a chip follows.
     pub instruction: (Instruction, AddressingMode),
     pub instruction_start: u64,
@@ -79,6 +88,9 @@ impl Board {
             cartridge: Cartridge::default(),
             held: Keys::default(),
             marks: Vec::new(),
+            fault_so_far: Vec::new(),
+            fault: None,
+            last_store: None,
             instruction: (Instruction::NOP, AddressingMode::Implied),
             instruction_start: 0,
             last_chip_read: 0,
@@ -295,7 +307,8 @@ impl Board {
                 self.vic.write(address & 0x3F, value);
             }
             MARK => self.marks.push(now),
-            0xD400..MARK => self.sid.write(address & 0x1F, value, now),
+            FAULT_PORT => self.note_fault(value),
+            0xD400..FAULT_PORT => self.sid.write(address & 0x1F, value, now),
             0xD800..0xDC00 => self.colour_ram[usize::from(address & 0x3FF)] = value & 0xF,
             0xDC00..0xDE00 => self.cias[cia_index(address)].write(address & 0xF, value, now),
             0xDE00..0xDF00 => {
@@ -305,6 +318,18 @@ impl Board {
             _ => {}
         }
         self.poll_chips();
+    }
+
+    fn note_fault(&mut self, byte: u8) {
+        if byte == 0 {
+            if let [message @ .., FAULT_SEAL] = &std::mem::take(&mut self.fault_so_far)[..]
+                && message.iter().any(|&code| code != FAULT_SEAL)
+            {
+                self.fault = Some(message.to_vec());
+            }
+        } else if self.fault_so_far.len() < LONGEST_FAULT {
+            self.fault_so_far.push(byte);
+        }
     }
 }
 
@@ -331,6 +356,7 @@ impl Bus for Board {
         } else {
             self.disturbed |= self.ram[usize::from(address)] != value;
             self.ram[usize::from(address)] = value;
+            self.last_store = Some(address);
         }
     }
 }

@@ -40,6 +40,7 @@ use processor::Processor;
 pub use sid::SidWrite;
 
 use crate::c64::media::Crt;
+use crate::tree::petscii;
 
 const JMP: u8 = 0x4C;
 /// The size of a character ROM: two sets of 256 characters.
@@ -308,6 +309,17 @@ impl Machine {
     /// The cycles at which the program wrote to $D7FF.
     pub fn marks(&self) -> &[u64] {
         &self.board().marks
+    }
+
+    /// The message of the fault at which a `--checked` build has stopped.
+    pub fn fault(&self) -> Option<String> {
+        let codes = self.board().fault.as_ref()?;
+        Some(codes.iter().map(|&code| petscii::to_char(code)).collect())
+    }
+
+    /// Where the program has last written to RAM, if it has since the last call.
+    pub fn take_last_store(&mut self) -> Option<u16> {
+        self.board_mut().last_store.take()
     }
 
     /// Every write to the sound chip so far.

@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::observer::{self, Storage};
 use super::{
     Access, Address, Assembly, Binary, Block, Condition, Edge, Entry, Exit, ExitKind, Function,
     FunctionId, Object, ObjectData, Op, Program, Symbol, Value, Variable, VariableData, Width,
@@ -303,14 +304,40 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Program {
+        self.settle();
+        self.program
+    }
+
+    /// For a debug build, in which each call of `stop` stands for the debugger.
+    pub fn finish_observed(
+        mut self,
+        stop: Block,
+        mut requests: Vec<observer::Request>,
+        may_set: bool,
+    ) -> Program {
+        self.switch_to(stop);
+        self.ret();
+        let function = self.function_at(stop, Entry::Internal);
+        self.settle();
+        for (storage, _) in &mut requests {
+            if let Storage::Variable(variable) = *storage
+                && let Some(&home) = self.pinned.get(&variable)
+            {
+                *storage = Storage::Object(home);
+            }
+        }
+        observer::fill(&mut self.program, function, requests, may_set);
+        self.program
+    }
+
+    fn settle(&mut self) {
         partition::cut_into_functions(
             &mut self.program,
             &self.graph,
-            self.entries,
+            std::mem::take(&mut self.entries),
             &self.block_names,
         );
-        super::pinning::pin_shared_storage(&mut self.program, self.pinned);
+        super::pinning::pin_shared_storage(&mut self.program, &mut self.pinned);
         super::handlers::protect(&mut self.program);
-        self.program
     }
 }

@@ -10,6 +10,7 @@ mod function;
 mod handlers;
 #[cfg(test)]
 pub mod interpret;
+pub mod observer;
 mod op;
 mod partition;
 mod pinning;
@@ -61,6 +62,8 @@ pub struct Program {
     pub assembly: PrimaryMap<AssemblyId, Assembly>,
     /// Labels by which inline assembly knows objects and functions.
     pub exports: Vec<(String, Symbol)>,
+    /// Present in a debug build.
+    pub observer: Option<observer::Observer>,
 }
 
 #[derive(Clone, Debug)]

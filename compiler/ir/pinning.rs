@@ -32,7 +32,7 @@ impl Users {
     }
 }
 
-pub fn pin_shared_storage(program: &mut Program, mut homes: FxHashMap<Variable, Object>) {
+pub fn pin_shared_storage(program: &mut Program, homes: &mut FxHashMap<Variable, Object>) {
     let mut variables: SecondaryMap<Variable, Users> = SecondaryMap::new();
     let mut objects: SecondaryMap<Object, Users> = SecondaryMap::new();
     for thread in program.threads() {
@@ -71,7 +71,7 @@ pub fn pin_shared_storage(program: &mut Program, mut homes: FxHashMap<Variable, 
         program.objects[object].pinned = true;
     }
     for function in program.functions.values_mut() {
-        move_to_memory(function, &homes);
+        move_to_memory(function, homes);
     }
 }
 

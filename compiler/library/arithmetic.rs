@@ -15,6 +15,7 @@ pub const FORMS: &[Form] = &[
             } else {
                 BinaryOp::Subtract
             };
+            check_room(cx, args, &target, op, Expr::byte(1))?;
             let result = cx.operate(op, target.read(), Expr::byte(1), args.span)?;
             cx.assign(&target, result)
         },
@@ -244,10 +245,29 @@ fn divide(cx: &mut Context, args: &Arguments) -> Result<()> {
     cx.assign(&remainder, rest)
 }
 
+/// Where the build asks for it, stops unless the target can hold the result. Gives back the amount.
+fn check_room(
+    cx: &mut Context,
+    args: &Arguments,
+    target: &Place,
+    op: BinaryOp,
+    amount: Expr,
+) -> Result<Expr> {
+    if !cx.checks_room_in(target) || !amount.ty.is_integer() {
+        return Ok(amount);
+    }
+    let amount = cx.keep(amount);
+    let [old, change] = [target.read(), amount.clone()].map(|it| it.to(Type::Long));
+    let exact = cx.operate(op, old, change, args.span)?;
+    cx.check_room(target, slot(args, "target")?.span, exact);
+    Ok(amount)
+}
+
 fn add(cx: &mut Context, args: &Arguments) -> Result<()> {
     let target = updated(cx, args, "target")?;
     let amount = cx.arg(args, "amount")?;
     if args.get("low").is_none() {
+        let amount = check_room(cx, args, &target, BinaryOp::Add, amount)?;
         let sum = cx.operate(BinaryOp::Add, target.read(), amount, args.span)?;
         return cx.assign(&target, sum);
     }

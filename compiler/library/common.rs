@@ -42,14 +42,10 @@ impl Variable {
 
     /// Its type in words, which are the same for two that can take each other's values.
     fn shape(&self, cx: &Context) -> String {
-        let types = Vec::from_iter(self.leaves(cx).into_iter().map(|leaf| match leaf.ty {
-            Type::Number(size) => format!("NUMBER of {size} bytes"),
-            ty => ty.to_string(),
-        }));
-        let element = match &types[..] {
-            [only] => only.clone(),
-            _ => format!("record of {}", types.join(", ")),
-        };
+        let element = cx.type_in_words(match self {
+            Self::Single(place) => place.ty,
+            Self::Array(array) => array.element,
+        });
         let Self::Array(Array { dimensions, .. }) = self else {
             return element;
         };

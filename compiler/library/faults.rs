@@ -1,10 +1,11 @@
 //! Stopping the program with a cause and a line, as a `--checked` build does.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::prelude::*;
 use super::tiles::scroller;
 use super::{strings, text};
+use crate::sema::Fault;
 use crate::tree::strings::StringOp;
 use crate::tree::{Label, StmtKind};
 
@@ -19,11 +20,20 @@ const ROOM_IN_MAIN: i64 = 0xfa;
 
 #[derive(Default)]
 pub struct Reports {
-    /// The code that reports each cause in each included file.
-    known: BTreeMap<(&'static str, String), Label>,
-    line: Option<Place>,
-    /// The calls that have not returned.
-    depth: Option<Place>,
+    /// The code that reports each message.
+    known: FxHashMap<Message, Label>,
+    /// The code that prints one without a value, and with one.
+    printers: [Option<Label>; 2],
+    variables: FxHashMap<(&'static str, Type), Place>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Message {
+    /// What follows the number of the line.
+    heading: String,
+    cause: String,
+    /// The type of the value that follows the cause, and the text after it.
+    rest: Option<(Type, String)>,
 }
 
 pub const FORMS: &[Form] = &[Form::statement(
@@ -44,46 +54,114 @@ pub const FORMS: &[Form] = &[Form::statement(
     },
 )];
 
-pub fn stop(cx: &mut Context, cause: &'static str) {
-    let (span, line) = (
-        cx.span(),
-        shared(cx, "fault_line", |reports| &mut reports.line),
-    );
-    let file = cx
-        .sources()
-        .path(span.file)
-        .file_name()
-        .filter(|_| span.file != Default::default());
-    let file = file.map_or(String::new(), |name| {
-        format!(" of {}", name.to_string_lossy())
-    });
-    let key = (cause, file);
-    let known = cx.state().reports.known.get(&key).copied();
-    let report = known.unwrap_or_else(|| write_report(cx, cause, &key.1, &line));
-    cx.state().reports.known.insert(key, report);
+pub fn stop(cx: &mut Context, fault: impl Into<Fault>) {
+    let Fault { cause, value } = fault.into();
+    let span = cx.span();
+    let line = shared(cx, "fault_line", Type::Word);
+    let file = cx.sources().path(span.file).file_name();
+    let file = file.filter(|_| span.file != Default::default());
+    let heading = file.map_or(":".into(), |name| format!(" of {}:", name.display()));
     cx.store(&line, cx.sources().line_number(span) as i64);
-    cx.goto(report);
+    let rest = value.map(|(value, rest)| {
+        let (place, ty) = (shared(cx, "fault_value", value.ty), value.ty);
+        cx.store(&place, value);
+        (ty, rest)
+    });
+    let message = Message {
+        heading,
+        cause,
+        rest,
+    };
+    let known = cx.state().reports.known.get(&message).copied();
+    let report = known.unwrap_or_else(|| write_report(cx, &message));
+    cx.state().reports.known.insert(message, report);
+    if cx.options().debugging.is_some() {
+        // The return address shows a debugger the statement.
+        cx.gosub(report);
+        cx.emit(StmtKind::Halt);
+    } else {
+        cx.goto(report);
+    }
 }
 
-fn shared(cx: &mut Context, name: &str, field: fn(&mut Reports) -> &mut Option<Place>) -> Place {
-    let known = field(&mut cx.state().reports).clone();
-    let place = known.unwrap_or_else(|| cx.variable(name, Type::Word));
-    field(&mut cx.state().reports).insert(place).clone()
+fn shared(cx: &mut Context, name: &'static str, ty: Type) -> Place {
+    let known = cx.state().reports.variables.get(&(name, ty)).cloned();
+    let place = known.unwrap_or_else(|| cx.variable(name, ty));
+    (cx.state().reports.variables).insert((name, ty), place.clone());
+    place
 }
 
-fn write_report(cx: &mut Context, cause: &str, file: &str, line: &Place) -> Label {
+/// Whether a fault is also sent to whatever runs the program.
+pub fn are_sent(cx: &Context) -> bool {
+    cx.options().checked || cx.options().debugging.is_some()
+}
+
+/// The code for one message only fills in variables, for that which all share.
+fn write_report(cx: &mut Context, message: &Message) -> Label {
+    let [heading, cause, rest] =
+        ["fault_heading", "fault_cause", "fault_rest"].map(|name| shared(cx, name, Type::String));
+    let number = shared(cx, "fault_number", Type::Long);
+    let has_value = message.rest.is_some();
+    let known = cx.state().reports.printers[usize::from(has_value)];
+    let printer = known.unwrap_or_else(|| {
+        let line = shared(cx, "fault_line", Type::Word);
+        let value = [number.read(), rest.read()]
+            .into_iter()
+            .filter(|_| has_value);
+        let first = vec![
+            strings::ascii("Error in line "),
+            line.read(),
+            heading.read(),
+        ];
+        write_printer(
+            cx,
+            [first, [cause.read()].into_iter().chain(value).collect()],
+        )
+    });
+    cx.state().reports.printers[usize::from(has_value)] = Some(printer);
     let report = cx.named_label("fault");
     cx.subroutine(report, |cx| {
+        cx.store(&heading, strings::ascii(&message.heading));
+        cx.store(&cause, strings::ascii(&message.cause));
+        if let Some((ty, text)) = &message.rest {
+            let value = shared(cx, "fault_value", *ty);
+            cx.store(&number, value.read().to(Type::Long));
+            cx.store(&rest, strings::ascii(text));
+        }
+        cx.goto(printer);
+    });
+    report
+}
+
+/// Each line is made of strings and integers.
+fn write_printer(cx: &mut Context, lines: [Vec<Expr>; 2]) -> Label {
+    let printer = cx.named_label("print_fault");
+    cx.subroutine(printer, |cx| {
         scroller::stop_if_used(cx);
         text::print(cx, strings::ascii(""), true);
-        text::print(cx, strings::ascii("Error in line "), false);
-        text::print(cx, strings::string(StringOp::Decimal, [line.read()]), false);
-        text::print(cx, strings::ascii(&format!("{file}:")), true);
-        text::print(cx, strings::ascii(cause), true);
+        for line in &lines {
+            for piece in line.iter().cloned() {
+                let piece = match piece.ty {
+                    Type::String => piece,
+                    _ => strings::string(StringOp::Decimal, [piece]),
+                };
+                text::print(cx, piece, false);
+            }
+            text::print(cx, strings::ascii(""), true);
+        }
+        if are_sent(cx) {
+            for piece in lines.join(&strings::ascii(" ")) {
+                match piece.ty {
+                    Type::String => cx.call(routine::FAULT_ADD.with_string(), [piece]),
+                    _ => cx.call(routine::FAULT_ADD_LONG, [piece.to(Type::Long)]),
+                }
+            }
+            cx.call(routine::FAULT_SEND, []);
+        }
         cx.call(routine::END_PROGRAM, []);
         cx.emit(StmtKind::Halt);
     });
-    report
+    printer
 }
 
 /// Calls the program's own code; a checked build makes sure that the stack has room.
@@ -92,7 +170,7 @@ pub fn call(cx: &mut Context, label: Label) {
         return cx.gosub(label);
     }
     // Counting as well catches recursion that the optimiser has turned into a loop.
-    let depth = shared(cx, "call_depth", |reports| &mut reports.depth);
+    let depth = shared(cx, "call_depth", Type::Word);
     let is_full = Expr::call(routine::STACK_ROOM, [], Type::Byte).below(STACK_RESERVE);
     cx.when(is_full | depth.read().above(128), |cx| {
         stop(cx, STACK_OVERFLOW)
@@ -107,7 +185,7 @@ pub fn check_return(cx: &mut Context, is_pop: bool) {
     if !cx.options().checked {
         return;
     }
-    let depth = shared(cx, "call_depth", |reports| &mut reports.depth);
+    let depth = shared(cx, "call_depth", Type::Word);
     if !cx.in_procedure() {
         let in_main = Expr::call(routine::STACK_ROOM, [], Type::Byte).at_least(ROOM_IN_MAIN);
         cx.when(depth.read().equals(0) & in_main, |cx| {

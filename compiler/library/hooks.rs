@@ -57,8 +57,14 @@ impl Library for State {
 
     fn reach(cx: &mut Context, point: Point) {
         match point {
-            Point::Start if cx.options().ten_liner => text::clear_screen(cx),
-            Point::Start => {}
+            Point::Start => {
+                if faults::are_sent(cx) {
+                    cx.require(symbol::FAULT_SEND);
+                }
+                if cx.options().ten_liner {
+                    text::clear_screen(cx);
+                }
+            }
             Point::Label(label) => {
                 data::mark(cx, label);
                 subroutines::note_label(cx, label);
@@ -69,7 +75,7 @@ impl Library for State {
             Point::EndOfTask => tasks::finish(cx),
             Point::EndOfProcedure => subroutines::note_end_of_procedure(cx),
             Point::EndOfGameLoop => tasks::end_of_frame(cx),
-            Point::Fault(cause) => faults::stop(cx, cause),
+            Point::Fault(fault) => faults::stop(cx, fault),
             Point::End => tasks::run_for_ever(cx),
         }
     }

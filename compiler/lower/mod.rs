@@ -1,6 +1,7 @@
 //! From the typed tree to the IR, plainly and at the dialect's full widths.
 
 mod branches;
+mod debug;
 mod limit;
 mod storage;
 mod values;
@@ -8,14 +9,17 @@ mod values;
 use cranelift_entity::SecondaryMap;
 
 use crate::ir::{self, Block, Builder, Value};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Span};
+use crate::tree::debug::Debugging;
 use crate::tree::{KeptId, Label, ObjectId, Program, Stmt, StmtKind, VariableId};
 
 /// The program must have no errors.
 pub fn lower(program: &Program) -> Result<ir::Program, Diagnostic> {
+    let mut ir = Builder::default();
     let mut lowering = Lowering {
         program,
-        ir: Builder::default(),
+        stop: program.debug.as_ref().map(|_| ir.block()),
+        ir,
         blocks: SecondaryMap::new(),
         variables: SecondaryMap::new(),
         objects: SecondaryMap::new(),
@@ -28,7 +32,16 @@ pub fn lower(program: &Program) -> Result<ir::Program, Diagnostic> {
         lowering.ir.export(name, symbol);
     }
     lowering.fill_objects();
-    let lowered = lowering.ir.finish();
+    let lowered = match program.debug.as_ref().zip(lowering.stop) {
+        Some((table, stop)) => {
+            let (requests, may_set) = (
+                lowering.requests(table),
+                table.debugging == Debugging::Write,
+            );
+            lowering.ir.finish_observed(stop, requests, may_set)
+        }
+        None => lowering.ir.finish(),
+    };
     limit::check(&lowered).map(|()| lowered)
 }
 
@@ -36,6 +49,8 @@ pub fn lower(program: &Program) -> Result<ir::Program, Diagnostic> {
 struct Lowering<'a> {
     program: &'a Program,
     ir: Builder,
+    /// In a debug build, what stands for the debugger.
+    stop: Option<Block>,
     blocks: SecondaryMap<Label, Option<Block>>,
     variables: SecondaryMap<VariableId, Option<ir::Variable>>,
     objects: SecondaryMap<ObjectId, Option<ir::Object>>,
@@ -124,7 +139,19 @@ impl Lowering<'_> {
             }
             StmtKind::Return => self.ir.ret(),
             StmtKind::DropReturn => self.ir.drop_return(),
-            StmtKind::Halt => self.ir.halt(),
+            StmtKind::Stop => self.stop(),
+            StmtKind::Halt => {
+                // Variables are shown after the end too, which is no statement.
+                if self.stop.is_some() {
+                    self.ir.set_span(Span::default());
+                    self.stop();
+                }
+                self.ir.halt();
+            }
         }
+    }
+
+    fn stop(&mut self) {
+        self.stop.into_iter().for_each(|stop| self.ir.call(stop));
     }
 }

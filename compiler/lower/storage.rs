@@ -7,7 +7,7 @@ use crate::ir::{self, Address, Binary, Condition, Value, Width};
 use crate::tree::{Datum, Expr, ObjectId, Place, PlaceKind, Symbol, VariableId};
 
 impl Lowering<'_> {
-    fn variable(&mut self, id: VariableId) -> ir::Variable {
+    pub(super) fn variable(&mut self, id: VariableId) -> ir::Variable {
         let variable = &self.program.variables[id];
         *self.variables[id].get_or_insert_with(|| {
             self.ir.variable(ir::VariableData {

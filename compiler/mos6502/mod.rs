@@ -17,7 +17,7 @@ use cells::steps::Steps;
 use cells::{coalesce, increments, leave_ssa, sequence_copies, spill, thread_jumps};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use emit::block_order;
-pub use emit::emit;
+pub use emit::{Landmarks, Reach, emit};
 use fixedbitset::FixedBitSet;
 use select::instruction::{Addressing, Instruction, Operation, Register, RegisterSet};
 use select::{peephole, redundant};

@@ -35,7 +35,7 @@ pub fn where_smaller(program: &mut Program) {
                 && program.functions[callee].entry == Entry::Internal;
             let wanted =
                 sizes[callee] <= TINY || only_call && size + sizes[callee] <= LARGEST_CALLER;
-            let chosen = wanted && may_inline(&effects, caller, callee);
+            let chosen = wanted && may_inline(program, &effects, caller, callee);
             if chosen {
                 size += sizes[callee];
                 absorbed.extend(only_call.then_some(callee));
@@ -64,7 +64,7 @@ pub fn where_hot(program: &mut Program, budget: &mut Budget) -> bool {
                     && size(callee) <= LARGEST_HOT_CALLEE
                     && data.frequency >= 4.0 * size(callee) as f32
                     && is_quick(&program.functions[callee])
-                    && may_inline(&effects, caller, callee)
+                    && may_inline(program, &effects, caller, callee)
                 {
                     candidates.push((
                         data.frequency / size(callee) as f32,
@@ -96,9 +96,17 @@ fn is_quick(function: &Function) -> bool {
         .any(|instruction| matches!(instruction.op, Op::Runtime { pure: false, .. }))
 }
 
-fn may_inline(effects: &Effects, caller: FunctionId, callee: FunctionId) -> bool {
-    let summary = &effects.of[callee];
+fn may_inline(
+    program: &Program,
+    effects: &Effects,
+    caller: FunctionId,
+    callee: FunctionId,
+) -> bool {
+    let (summary, function) = (&effects.of[callee], &program.functions[callee]);
+    // A debugger finds each call on the stack.
+    let is_leaf = || function.callees().next().is_none() && is_quick(function);
     caller != callee
+        && (program.observer.is_none() || is_leaf() && !program.is_observer(callee))
         && !summary.recursive
         && !summary.needs_frame()
         && effects.may_keep_values(caller)

@@ -51,8 +51,29 @@ pub enum Point {
     /// A pass of a game loop ends.
     EndOfGameLoop,
     /// A checked build has found this fault, and must stop.
-    Fault(&'static str),
+    Fault(Fault),
     End,
+}
+
+/// Why a program stops.
+pub struct Fault {
+    pub cause: String,
+    /// The integer that follows the cause, and the text that follows that.
+    pub value: Option<(Expr, String)>,
+}
+
+impl Fault {
+    pub fn with_value(cause: String, value: Expr, rest: &str) -> Self {
+        let value = Some((value, rest.to_owned()));
+        Self { cause, value }
+    }
+}
+
+impl From<&str> for Fault {
+    fn from(cause: &str) -> Self {
+        let (cause, value) = (cause.to_owned(), None);
+        Self { cause, value }
+    }
 }
 
 /// What a library's handler sees of the program being read. It writes code through [`Emit`].
@@ -82,6 +103,7 @@ from_the_checker! {
         fn has_variable(name: &str) -> bool;
         fn has_label(name: &str) -> bool;
         fn names_a_procedure(name: &str) -> bool;
+        fn place_of_procedure(name: &Name) -> Option<Span>;
         fn has_initial_values(array: &Array) -> bool;
         fn first_value(place: &Place) -> Option<i64>;
         fn entities() -> Vec<Entity>;
@@ -95,6 +117,8 @@ from_the_checker! {
         fn read_like_first(array: &Array, position: Expr) -> Expr;
         fn object_behind(value: &Expr) -> Option<Buffer>;
         fn leaves_of(place: &Place) -> Vec<Place>;
+        fn type_in_words(ty: Type) -> String;
+        fn checks_room_in(place: &Place) -> bool;
         fn mismatch(written: &ast::Expr, wanted: &str, found: &Expr) -> Failure;
     }
     changes {
@@ -124,6 +148,7 @@ from_the_checker! {
         fn magnitude(value: Expr) -> Expr;
         fn convert(value: Expr, to: Type, span: Span) -> Result<Expr>;
         fn assign(place: &Place, value: Expr) -> Result<()>;
+        fn check_room(place: &Place, target: Span, exact: Expr);
         fn fill_array(array: &Array, value: Expr) -> Result<()>;
         fn clear_variable(place: &Place) -> Result<()>;
         fn may_change(resource: &Expr);

@@ -10,6 +10,7 @@ mod blocks;
 mod constants;
 mod contents;
 mod copies;
+mod debug;
 mod declarations;
 mod expressions;
 mod files;
@@ -21,6 +22,7 @@ mod labels;
 mod literals;
 mod names;
 mod operators;
+mod overflow;
 mod places;
 mod procedures;
 mod records;
@@ -35,7 +37,7 @@ use std::rc::Rc;
 pub use blocks::LoopKind;
 pub use files::Asset;
 pub use integers::Integer;
-pub use interface::{Context, Library, Point};
+pub use interface::{Context, Fault, Library, Point};
 pub use names::{Definition, DefinitionKind, Entity, Usage};
 pub use places::Array;
 pub use procedures::Procedure;
@@ -43,6 +45,7 @@ pub use procedures::Procedure;
 use crate::abi::routine;
 use crate::source::{Diagnostic, Files, SourceMap, Span};
 use crate::syntax::ast;
+use crate::tree::debug::Debugging;
 use crate::tree::{Builder, Emit, LaterId, Program, StmtKind};
 pub use crate::tree::{Type, typing};
 
@@ -52,9 +55,12 @@ pub struct Options {
     pub ten_liner: bool,
     /// Stop with a message at faults such as an index out of range.
     pub checked: bool,
+    /// Stop also at an assignment that loses bits.
+    pub check_overflow: bool,
     pub ugbc_pace: bool,
     /// The types that the profiler is trying, by where each name is defined.
     pub retyped: Rc<BTreeMap<Span, Type>>,
+    pub debugging: Option<Debugging>,
 }
 
 pub struct Analysis {
@@ -104,6 +110,7 @@ pub fn check<L: Library>(
         let statements = cx.for_this_target(&syntax.statements);
         cx.collect_labels(&statements);
         cx.source = statements.clone();
+        cx.begin_debug_table();
         cx.reach(Point::Start);
         cx.statements(&statements);
         match cx.next_reading() {
@@ -138,6 +145,8 @@ struct Checker<'a, L> {
     evaluation: constants::Evaluation,
     /// How much text has been evaluated for tables.
     table_work: u64,
+    /// In a debug build, the label above.
+    latest_label: Option<String>,
 
     builder: Builder,
     deferred: VecDeque<Deferred<L>>,
@@ -214,6 +223,7 @@ impl<'a, L: Library> Checker<'a, L> {
             records: Default::default(),
             evaluation: Default::default(),
             table_work: 0,
+            latest_label: None,
             builder: Builder::default(),
             deferred: VecDeque::new(),
             is_abandoned: false,
@@ -286,6 +296,7 @@ impl<'a, L: Library> Checker<'a, L> {
         self.note_what_assembly_may_change();
         self.make_copies();
         self.export_to_assembly();
+        self.finish_debug_table();
         self.warn_of_unset_variables();
         self.warn_of_mutual_recursion();
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);

@@ -1,6 +1,6 @@
 //! The dialect's operators, with the types that `typing` gives them.
 
-use super::{Checker, Library, Point, Result, Type, error, typing};
+use super::{Checker, Fault, Library, Point, Result, Type, error, typing};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, BinaryOp};
 use crate::tree::{Comparison, Emit, Expr, Operator};
@@ -178,19 +178,24 @@ impl<L: Library> Checker<'_, L> {
         if !self.options.checked {
             return value;
         }
-        self.checked(value, "division by zero", |value| value.equals(0))
+        self.checked(
+            value,
+            |_| "division by zero".into(),
+            |value| value.equals(0),
+        )
     }
 
     /// The value itself, unless it is faulty and stops the program.
     pub fn checked(
         &mut self,
         value: Expr,
-        cause: &'static str,
+        fault: impl FnOnce(Expr) -> Fault,
         is_faulty: impl FnOnce(Expr) -> Expr,
     ) -> Expr {
         self.expression(|cx| {
             let value = cx.keep(value);
-            cx.when(is_faulty(value.clone()), |cx| cx.reach(Point::Fault(cause)));
+            let fault = fault(value.clone());
+            cx.when(is_faulty(value.clone()), |cx| cx.reach(Point::Fault(fault)));
             value
         })
     }

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use super::expressions::converts;
 use super::names::{Entity, Usage};
-use super::{Checker, Failure, Library, Result, Type, error};
+use super::{Checker, Failure, Fault, Library, Result, Type, error};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{self, Buffer, Emit, Expr, ObjectId, Place, PlaceKind, Symbol};
+
+const OUT_OF_RANGE: &str = "index out of range";
 
 #[derive(Clone, Debug)]
 pub struct Array {
@@ -185,7 +187,7 @@ impl<L: Library> Checker<'_, L> {
         }
         let checks = self.options.checked || self.rules.check_indices;
         let mut position = Expr::word(0);
-        for (written, &size) in indices.iter().zip(array.dimensions.iter()) {
+        for (nth, (written, &size)) in indices.iter().zip(array.dimensions.iter()).enumerate() {
             let mut index = self.integer_value(written)?;
             // A difference of BYTEs is signed, but no single index can be negative.
             if indices.len() == 1 && index.ty == Type::SignedByte && !checks {
@@ -193,7 +195,12 @@ impl<L: Library> Checker<'_, L> {
             }
             self.watch_the_end(name, &array, size, &index, written.span);
             if checks {
-                index = self.checked(index, "index out of range", |index| {
+                let is_detailed = self.options.checked;
+                let fault = |index| match is_detailed {
+                    true => outside(&name.text, [nth, indices.len() - 1 - nth], index),
+                    false => OUT_OF_RANGE.into(),
+                };
+                index = self.checked(index, fault, |index| {
                     index.clone().below(0) | index.at_least(i64::from(size))
                 });
             }
@@ -256,6 +263,7 @@ impl<L: Library> Checker<'_, L> {
             return Err(self.cannot_hold(target, &place, written, &value));
         }
         self.warn_if_cut(&value, place.ty, written.span);
+        let value = self.with_room_checked(&place, [target, written], value)?;
         if shares {
             self.assign(&place, value)
         } else {
@@ -357,6 +365,12 @@ impl<L: Library> Checker<'_, L> {
             None => value,
         }
     }
+}
+
+/// Names the array, with `?` for the indices before and after the one at fault.
+fn outside(array: &str, [before, after]: [usize; 2], index: Expr) -> Fault {
+    let cause = format!("{OUT_OF_RANGE}: {array}({}", "?, ".repeat(before));
+    Fault::with_value(cause, index, &(", ?".repeat(after) + ")"))
 }
 
 /// "1 index", "2 indices".

@@ -96,6 +96,11 @@ impl<L: Library> Checker<'_, L> {
         self.has_procedure(name) || self.procedures.announced.contains_key(name)
     }
 
+    /// Where its heading names it.
+    pub fn place_of_procedure(&self, name: &Name) -> Option<Span> {
+        Some(self.procedures.announced.get(&name.text)?.0)
+    }
+
     /// Makes a procedure known. `declaration` is how editors show it.
     pub fn add_procedure(&mut self, name: &Name, procedure: Procedure, declaration: String) {
         let (text, index) = (&name.text, self.names.others.len());

@@ -96,6 +96,19 @@ impl<L: Library> Checker<'_, L> {
         matches!(ty, Type::Record(..)).then(|| self.type_name(ty))
     }
 
+    /// The same for two types only if each can take the other's values.
+    pub fn type_in_words(&self, ty: Type) -> String {
+        let field = |(name, _, ty)| format!("{name} AS {}", self.type_in_words(ty));
+        match ty {
+            Type::Number(size) => format!("NUMBER of {size} bytes"),
+            Type::Record(..) => {
+                let fields = Vec::from_iter(self.fields_of(ty).map(field));
+                format!("record of ({})", fields.join(", "))
+            }
+            _ => ty.to_string(),
+        }
+    }
+
     /// False for a record whose TYPE is further down.
     pub fn knows_type(&self, ty: Type) -> bool {
         !matches!(ty, Type::Record(id, _) if !self.records.all.is_valid(id))
@@ -224,6 +237,15 @@ impl<L: Library> Checker<'_, L> {
                 _ => return Err(error(self.span(), "a variable is needed here")),
             }
         }
+    }
+
+    /// The name, offset and type of each field, if it is a record.
+    pub fn fields_of(&self, ty: Type) -> impl Iterator<Item = (&str, u16, Type)> {
+        let fields = match ty {
+            Type::Record(id, _) => &self.records.all[id].fields[..],
+            _ => &[],
+        };
+        fields.iter().map(|it| (&*it.name, it.offset, it.ty))
     }
 
     /// The fields of a record, and of the records in it; or else the place itself.

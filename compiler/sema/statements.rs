@@ -126,8 +126,10 @@ impl<L: Library> Checker<'_, L> {
         ) {
             self.abandon_record();
         }
-        let outcome = self.dispatch_statement(&statement.kind);
-        self.recover(outcome);
+        self.with_stop(statement, |cx| {
+            let outcome = cx.dispatch_statement(&statement.kind);
+            cx.recover(outcome);
+        });
         self.settle_scratch();
     }
 

@@ -36,6 +36,20 @@ impl Builder {
         self.statements > MOST_STATEMENTS || self.data_bytes > MOST_DATA_BYTES
     }
 
+    /// Where the next statement will be.
+    pub fn position(&self) -> usize {
+        self.code.len()
+    }
+
+    /// Puts a statement before the first from a position on that is no label, if there is one.
+    pub fn insert_after_labels(&mut self, position: usize, kind: StmtKind, span: Span) -> bool {
+        let is_code = |at: &usize| !matches!(self.code[*at].kind, StmtKind::Label(_));
+        let found = (position..self.code.len()).find(is_code);
+        found
+            .map(|at| self.code.insert(at, Stmt { kind, span }))
+            .is_some()
+    }
+
     /// Changes a finished program. What `write` emits goes after its code.
     pub fn extend<T>(program: &mut Program, write: impl FnOnce(&mut Self) -> T) -> T {
         let mut builder = Self {

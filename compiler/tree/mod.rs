@@ -3,6 +3,7 @@
 //! The program's own control flow is flat, with labels and jumps, because BASIC's blocks may overlap
 //! and GOTO may enter them. `If` and `While` serve what the library expands, and can be cloned.
 
+pub mod debug;
 mod emit;
 pub mod float;
 mod fold;
@@ -77,6 +78,8 @@ pub struct Program {
     pub keeps_ugbc_pace: bool,
     /// The subroutine that gives each task a turn.
     pub scheduler: Option<Label>,
+    /// Present in a debug build.
+    pub debug: Option<debug::Table>,
     /// What the passes over the whole program have found.
     pub warnings: Vec<crate::source::Diagnostic>,
 }
@@ -260,6 +263,8 @@ pub enum StmtKind {
     /// Runs the first list, leaves if the condition is false, runs the second list and repeats.
     While(Vec<Stmt>, Expr, Vec<Stmt>),
     Later(LaterId),
+    /// A debugger may stop here, before the statement that this is part of.
+    Stop,
 
     Label(Label),
     Goto(Label),

@@ -72,7 +72,7 @@ impl Program {
                 format!("switch {}, {cases}{}", expr(value), label(otherwise))
             }
             StmtKind::Call(to) => format!("call {}", label(to)),
-            kind @ (StmtKind::Return | StmtKind::DropReturn | StmtKind::Halt) => {
+            kind @ (StmtKind::Return | StmtKind::DropReturn | StmtKind::Halt | StmtKind::Stop) => {
                 format!("{kind:?}").to_lowercase()
             }
         }

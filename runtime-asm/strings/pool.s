@@ -91,6 +91,13 @@ STRING_NESTING_PAGES = 20
     ldx #>@message
     ldy #@end-@message
     jsr print_text
+;;; if linked(fault_send)
+    lda #<@message
+    ldx #>@message
+    ldy #@end-@message
+    jsr fault_add
+    jsr fault_send
+;;; endif
     jmp end_program
 @message:
     .byte "Out of string space"

@@ -31,11 +31,11 @@ fn each_fault_stops_the_program_at_its_line() {
     let cases = [
         (
             "DIM a(3)\nFOR i = 0 TO 3\na(i) = i: PRINT i;\nNEXT",
-            "012|Error in line 3:|index out of range",
+            "012|Error in line 3:|index out of range: a(3)",
         ),
         (
             "DIM a(3, 3)\nx = -1\nPRINT a(1, x)",
-            "Error in line 3:|index out of range",
+            "Error in line 3:|index out of range: a(?, -1)",
         ),
         (
             "PARALLEL PROCEDURE p: DO: LOOP: END PROC\nFOR i = 1 TO 17\nSPAWN p\nIF i > 15 THEN PRINT i\nNEXT",

@@ -7,17 +7,21 @@ const MOST_STEPS: usize = 40_000;
 const MOST_PASSES: usize = 1_100;
 const DEEPEST_CALL: usize = 12;
 const LONGEST_TEXT: usize = 80;
+const MOST_SNAPSHOTS: usize = 60;
 
 /// The statement that did what the rules leave open, or that ran for too long.
 #[derive(Debug)]
 pub struct Undefined(pub usize);
 
 #[derive(Clone, PartialEq)]
-enum Value {
+pub enum Value {
     /// A number, and its type if the rules fix one.
     Number(i64, Option<Type>),
     Text(Vec<u8>),
 }
+
+/// The elements of each variable.
+pub type Memory = Vec<Vec<Value>>;
 
 /// How a statement ends.
 enum Flow {
@@ -29,7 +33,8 @@ enum Flow {
 
 struct Evaluator<'a> {
     program: &'a Program,
-    memory: Vec<Vec<Value>>,
+    memory: Memory,
+    snapshots: Vec<Memory>,
     next_item: usize,
     output: Vec<u8>,
     steps: usize,
@@ -42,6 +47,15 @@ struct Evaluator<'a> {
 
 /// The bytes that a program reports.
 pub fn evaluate(program: &Program) -> Result<Vec<u8>, Undefined> {
+    run(program).map(|it| it.output)
+}
+
+/// The variables before each of the first statements that report.
+pub fn snapshots(program: &Program) -> Result<Vec<Memory>, Undefined> {
+    run(program).map(|it| it.snapshots)
+}
+
+fn run(program: &Program) -> Result<Evaluator<'_>, Undefined> {
     let memory = program.variables.iter().map(|variable| {
         let element = |at| match variable.ty {
             Some(ty) => Value::Number(variable.initial.get(at).copied().unwrap_or(0), Some(ty)),
@@ -54,6 +68,7 @@ pub fn evaluate(program: &Program) -> Result<Vec<u8>, Undefined> {
     let mut evaluator = Evaluator {
         program,
         memory: memory.collect(),
+        snapshots: Vec::new(),
         next_item: 0,
         output: Vec::new(),
         steps: 0,
@@ -63,7 +78,7 @@ pub fn evaluate(program: &Program) -> Result<Vec<u8>, Undefined> {
         running: Vec::new(),
     };
     match evaluator.block(&program.routines.last().unwrap().body) {
-        Some(Flow::Next) => Ok(evaluator.output),
+        Some(Flow::Next) => Ok(evaluator),
         _ => Err(Undefined(evaluator.running.pop().unwrap_or(usize::MAX))),
     }
 }
@@ -98,6 +113,10 @@ impl Evaluator<'_> {
 
     fn statement(&mut self, statement: &Statement) -> Option<Flow> {
         let exprs = &statement.exprs[..];
+        let reports = [Action::Show, Action::ShowByte, Action::ShowText];
+        if reports.contains(&statement.action) && self.snapshots.len() < MOST_SNAPSHOTS {
+            self.snapshots.push(self.memory.clone());
+        }
         match &statement.action {
             Action::Assign => {
                 let value = self.value(&exprs[1])?;

@@ -1,6 +1,7 @@
 //! Random programs, compiled at every level and compared with an evaluator of their own.
 
 mod arithmetic;
+mod debugger;
 mod evaluate;
 mod expressions;
 mod generate;

@@ -1,5 +1,6 @@
 //! Compiling BASIC and running it on the embedded C64, for all the tests.
 
+pub mod debugger;
 pub mod expected;
 pub mod project;
 

@@ -82,10 +82,10 @@ impl Pacer {
 
 /// Whether control can only run through it. Registers and flags pass between lines of assembly.
 fn is_straight(statement: &Stmt) -> bool {
-    use StmtKind::{If, Keep, Runtime, Store, While};
+    use StmtKind::{If, Keep, Runtime, Stop, Store, While};
     matches!(
         statement.kind,
-        Store(..) | Keep(..) | Runtime(_) | If(..) | While(..)
+        Store(..) | Keep(..) | Runtime(_) | If(..) | While(..) | Stop
     )
 }
 

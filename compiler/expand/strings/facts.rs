@@ -109,6 +109,18 @@ impl Knowledge {
                 _ => {}
             }
         }
+        // A debugger reads and sets each string as an address and a length.
+        for named in program.debug.iter().flat_map(|table| &table.variables) {
+            let leaves = named.shape.leaves().into_iter();
+            for (offset, _) in leaves.filter(|leaf| leaf.1 == Type::String) {
+                let holder = match named.parts[0] {
+                    Symbol::Variable(id) => Holder::Variable(id),
+                    Symbol::Object(id) => Holder::Field(id, offset),
+                    _ => Holder::Unknown,
+                };
+                knowledge.widen(holder, Facts::new(Class::Borrowed, false));
+            }
+        }
         knowledge.spread(program, &assignments);
         knowledge
     }

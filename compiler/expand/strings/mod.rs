@@ -40,6 +40,9 @@ pub fn expand(program: &mut Program) {
     for symbol in program.exports.values_mut() {
         *symbol = expander.symbol(*symbol);
     }
+    for named in program.debug.iter_mut().flat_map(|it| &mut it.variables) {
+        named.parts = storage::parts(&expander.scalars, named.parts[0]);
+    }
     for datum in program.objects.values_mut().flat_map(|it| &mut it.contents) {
         if let Datum::Low(symbol, _) | Datum::High(symbol, _) = datum {
             *symbol = expander.symbol(*symbol);

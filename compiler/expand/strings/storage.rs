@@ -96,3 +96,14 @@ pub fn relocated(scalars: &BTreeMap<Holder, Parts>, symbol: Symbol) -> Symbol {
         _ => symbol,
     }
 }
+
+/// What holds the bytes of a variable now.
+pub fn parts(scalars: &BTreeMap<Holder, Parts>, symbol: Symbol) -> Vec<Symbol> {
+    if let Symbol::Variable(id) = symbol
+        && let Some(Parts { text, length }) = scalars.get(&Holder::Variable(id))
+        && let (PlaceKind::Variable(text), PlaceKind::Variable(length)) = (&text.kind, &length.kind)
+    {
+        return vec![Symbol::Variable(*text), Symbol::Variable(*length)];
+    }
+    vec![relocated(scalars, symbol)]
+}

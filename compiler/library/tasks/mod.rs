@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::faults;
 use super::prelude::*;
 use crate::sema::LoopKind;
-use crate::source::Diagnostic;
-use crate::tree::{Label, ObjectId, StmtKind};
+use crate::source::{Diagnostic, Span};
+use crate::tree::{Label, ObjectId, PlaceKind, StmtKind, Symbol, debug};
 
 const USUAL_LIMIT: u32 = 16;
 
@@ -40,6 +40,8 @@ pub struct Tasks {
     /// Where a task may start or carry on.
     points: Vec<Label>,
     numbers: FxHashMap<Label, usize>,
+    /// The statement of each point, for a debugger.
+    spans: FxHashMap<Label, Span>,
     /// Arrays with an element for each task, whose size is settled at the end.
     arrays: Vec<ObjectId>,
     /// Subroutines that follow the tasks in each round of turns, and need no slot.
@@ -316,6 +318,7 @@ fn tables(cx: &mut Context) -> Tables {
     cx.at_start(|cx| {
         cx.later(move |cx| {
             write_scheduler(cx, &scheduled);
+            show_to_debugger(cx, &scheduled);
             Ok(())
         });
     });
@@ -393,6 +396,27 @@ fn write_scheduler(cx: &mut Context, tables: &Tables) {
     });
 }
 
+fn show_to_debugger(cx: &mut Context, tables: &Tables) -> Option<()> {
+    let PlaceKind::Variable(current) = tables.current.kind else {
+        return None;
+    };
+    let mut table = cx.program_mut().debug.take()?;
+    let (count, point_type) = ([limit(cx)], point_type(cx));
+    let calls = subroutines::show_to_debugger(cx, &mut table);
+    let Tasks { points, spans, .. } = &cx.state().tasks;
+    let span_of = |point| spans.get(point).copied().unwrap_or_default();
+    table.tasks = Some(debug::Tasks {
+        current: table.add_hidden(Symbol::Variable(current), Type::Byte, &[]),
+        states: table.add_hidden(Symbol::Object(tables.states), Type::Byte, &count),
+        suspended: SUSPENDED,
+        resumes: table.add_hidden(Symbol::Object(tables.resumes), point_type, &count),
+        points: points.iter().map(span_of).collect(),
+        calls,
+    });
+    cx.program_mut().debug = Some(table);
+    Some(())
+}
+
 fn point(cx: &mut Context, label: Label) -> i64 {
     let Tasks {
         points, numbers, ..
@@ -429,6 +453,8 @@ fn spawn_call(cx: &mut Context, args: &Arguments, handle: Handle) -> Result<Expr
             .into());
     }
     cx.pass_arguments(name, &procedure, arguments)?;
+    let heading = cx.place_of_procedure(name).unwrap_or_default();
+    cx.state().tasks.spans.insert(procedure.entry, heading);
     Ok(match args.has("HALTED") {
         true => spawn_as(cx, procedure.entry, Handle::Reserved, ENDED),
         false => spawn(cx, procedure.entry, handle),
@@ -518,7 +544,8 @@ pub fn is_running(cx: &mut Context, task: Expr, entry: Option<Label>) -> Expr {
 
 /// Ends the turn; the next one starts here.
 pub fn pause(cx: &mut Context) {
-    let (tables, here) = (tables(cx), cx.new_label());
+    let (tables, here, span) = (tables(cx), cx.new_label(), cx.span());
+    cx.state().tasks.spans.insert(here, span);
     note_point(cx, tables.resumes, tables.current.read(), here);
     cx.emit(StmtKind::Return);
     cx.place_label(here);

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{current, finish, limit};
 use crate::library::faults;
 use crate::library::prelude::*;
-use crate::tree::{Label, ObjectId, StmtKind};
+use crate::source::Span;
+use crate::tree::{Label, ObjectId, StmtKind, Symbol, debug};
 
 const DEEPEST: i64 = 32;
 
@@ -21,6 +22,7 @@ pub struct Subroutines {
     called_from_outside: FxHashSet<Label>,
     /// What each GOSUB in a task calls, and the place after it.
     calls: Vec<(Label, Label)>,
+    sites: Vec<Span>,
     plan: Option<Plan>,
 }
 
@@ -140,7 +142,9 @@ pub fn call(cx: &mut Context, callee: Label) {
         return faults::call(cx, callee);
     }
     let (number, after) = (state(cx).calls.len() as i64, cx.new_label());
+    let site = cx.span();
     state(cx).calls.push((callee, after));
+    state(cx).sites.push(site);
     cx.later(move |cx| {
         let owner = state(cx).owners.get(&callee).copied();
         let Some(stack) = owner.and_then(|_| plan(cx, owner)?) else {
@@ -186,6 +190,16 @@ pub fn pop(cx: &mut Context) {
         cx.when(depth.read(), |cx| cx.store(&depth, depth.read() - 1));
         Ok(())
     });
+}
+
+pub fn show_to_debugger(cx: &mut Context, table: &mut debug::Table) -> Option<debug::TaskCalls> {
+    let (stack, tasks) = (plan(cx, None)??, limit(cx));
+    let (numbers, rows) = (Symbol::Object(stack.numbers), [tasks, DEEPEST as u32]);
+    Some(debug::TaskCalls {
+        depths: table.add_hidden(Symbol::Object(stack.depths), Type::Byte, &[tasks]),
+        numbers: table.add_hidden(numbers, stack.number_type, &rows),
+        sites: state(cx).sites.clone(),
+    })
 }
 
 /// For a task that starts from its top.

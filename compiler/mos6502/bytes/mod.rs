@@ -17,7 +17,7 @@ mod unused_signs;
 use std::collections::BTreeSet;
 
 use crate::abi;
-use crate::ir::Function;
+use crate::ir::{Function, observer};
 use crate::opt::analysis::{Effects, Liveness, Ranges, estimate_frequencies};
 use crate::opt::{self, Optimisation, PassManager};
 
@@ -69,6 +69,7 @@ pub fn lower(passes: &mut PassManager) -> Facts {
     passes.run_on_functions("compact", Function::compact);
     let effects = Effects::new(&passes.program);
     let liveness = Liveness::new(&passes.program, &effects);
+    observer::locate(&mut passes.program);
     passes.run("conventions", conventions::run);
     passes.run_on_functions("schedule", schedule::run);
     Facts {

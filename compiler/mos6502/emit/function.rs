@@ -5,7 +5,8 @@ use super::relax::{Draft, Item, Jump};
 use crate::abi::symbol;
 use crate::asm::Mnemonic::{Adc, Asl, Jmp, Lda, Pha, Pla, Rts, Sta};
 use crate::asm::{self, Constant, Index, Kind, Line, Operand, Owner, Placement, Section};
-use crate::ir::{Block, Exit, ExitKind, Symbol};
+use crate::ir::observer::begins_statement;
+use crate::ir::{Block, Exit, ExitKind, Program, Symbol};
 use crate::mos6502::Compiled;
 use crate::mos6502::cells::allocate::called;
 use crate::mos6502::cells::steps::Action;
@@ -20,6 +21,10 @@ struct FunctionWriter<'a, 'b> {
     function: &'a Compiled,
     draft: Draft,
     origin: Option<Span>,
+    /// False for the library's subroutines in a debug build, which belong to no one statement.
+    has_origins: bool,
+    /// The positions of the labels at which a debugger may stop.
+    stops: Vec<usize>,
 }
 
 /// `opening` comes before the first block.
@@ -28,7 +33,11 @@ pub fn write(emitter: &mut Emitter, function: &Compiled, opening: Vec<asm::Instr
         name: function.steps.graph.name.clone(),
         ..Draft::default()
     };
+    let program = emitter.program;
+    let has_stop = |it: &Instruction| is_stop(program, it) && begins_statement(it.span);
     let mut writer = FunctionWriter {
+        has_origins: program.observer.is_none() || function.instructions().any(has_stop),
+        stops: Vec::new(),
         emitter,
         function,
         draft,
@@ -40,12 +49,17 @@ pub fn write(emitter: &mut Emitter, function: &Compiled, opening: Vec<asm::Instr
         writer.draft.items.push((Item::Start(block), None));
         writer.write_block(block, function.order.get(position + 1).copied());
     }
+    writer.draft.separate_stops(&writer.stops);
     writer.draft
+}
+
+fn is_stop(program: &Program, instruction: &Instruction) -> bool {
+    called(instruction).is_some_and(|callee| program.is_observer(callee))
 }
 
 impl<'a> FunctionWriter<'a, '_> {
     fn set_origin(&mut self, span: Span) {
-        if span != Span::default() {
+        if span != Span::default() && self.has_origins {
             self.origin = Some(span);
         }
     }
@@ -126,6 +140,7 @@ impl<'a> FunctionWriter<'a, '_> {
     fn may_jump_instead(&self, call: &Instruction) -> bool {
         let effects = &self.emitter.lowered.facts.effects;
         matches!(call.operation, Operation::Jsr { .. })
+            && self.emitter.program.observer.is_none()
             && self.inline_code(call).is_none()
             && !effects.of[self.function.id].needs_frame()
             && called(call).is_none_or(|callee| !effects.of[callee].needs_frame())
@@ -183,6 +198,7 @@ impl<'a> FunctionWriter<'a, '_> {
                     self.code([when.mnemonic().at(&label)]);
                     skips.push((position + usize::from(count), label));
                 }
+                _ if is_stop(self.emitter.program, instruction) => self.stop(instruction.span),
                 _ if let Some(lines) = self.inline_code(instruction) => {
                     lines.for_each(|line| self.push(Item::Line(Line::Text(line.into()))));
                 }
@@ -194,6 +210,15 @@ impl<'a> FunctionWriter<'a, '_> {
             while let Some((_, label)) = skips.pop_if(|skip| skip.0 == position) {
                 self.label(label);
             }
+        }
+    }
+
+    fn stop(&mut self, span: Span) {
+        if begins_statement(span) {
+            let label = self.emitter.names.fresh("statement", "");
+            self.emitter.landmarks.stops.push((label.clone(), span));
+            self.label(label);
+            self.stops.push(self.draft.items.len() - 1);
         }
     }
 

@@ -5,6 +5,7 @@ mod data;
 mod function;
 mod names;
 mod relax;
+mod stops;
 mod wrapper;
 
 use std::fmt;
@@ -12,6 +13,7 @@ use std::fmt;
 use cranelift_entity::SecondaryMap;
 use names::Names;
 use relax::Draft;
+pub use stops::{Landmarks, Reach};
 
 use super::cells::allocate::{Shape, Slot, share_out_zero_page};
 use super::{Compiled, Lowered};
@@ -36,6 +38,7 @@ struct Emitter<'a> {
     shown: Option<(FileId, usize)>,
     /// All but code.
     sections: Vec<Section>,
+    landmarks: Landmarks,
 }
 
 /// Code is measured below the runtime's equates, which tell what is in zero page.
@@ -46,7 +49,7 @@ pub fn emit(
     savers: &[Option<[String; 2]>],
     sources: &SourceMap,
     observer: &mut Observer,
-) -> Vec<Section> {
+) -> (Vec<Section>, Landmarks) {
     let program = &lowered.program;
     let (zero_page, spare) = share_out_zero_page(&lowered.allocator.slots, free_zero_page);
     let mut emitter = Emitter {
@@ -61,11 +64,12 @@ pub fn emit(
         placed_assembly: SecondaryMap::new(),
         shown: None,
         sections: Vec::new(),
+        landmarks: Landmarks::default(),
     };
     emitter.name_functions();
     emitter.write_slots(spare);
     let mut drafts = Vec::new();
-    for function in &lowered.functions {
+    for function in (lowered.functions.iter()).filter(|it| !program.is_observer(it.id)) {
         let opening = (function.id == program.main).then(|| emitter.set_pointers());
         drafts.push(function::write(
             &mut emitter,
@@ -75,10 +79,12 @@ pub fn emit(
         drafts.extend(emitter.wrapper(function).map(Draft::from));
     }
     drafts.extend(emitter.unreached_assembly().map(Draft::from));
+    emitter.locate_variables();
     emitter.write_objects();
     let Emitter {
         mut sections,
         mut names,
+        landmarks,
         ..
     } = emitter;
 
@@ -92,7 +98,7 @@ pub fn emit(
         sections.extend(draft.relax(sizes.next().unwrap_or_default(), &mut names));
     }
     observer.after("relax", &listing(sections.iter()));
-    sections
+    (sections, landmarks)
 }
 
 fn listing<'a>(sections: impl Iterator<Item = &'a Section> + Clone) -> impl fmt::Display {
