@@ -98,6 +98,7 @@ fn a_wide_guess_at_what_is_poked_does_not_pad_the_file() {
 fn only_a_program_that_shows_an_uncleared_screen_pays_for_blanking_it() {
     let blanks = |source| compile(source).image.assembly().contains("blank_");
     assert!(blanks("PRINT 1") && blanks("CLS: BITMAP ENABLE: PLOT 1, 1"));
+    assert!(blanks("DO: COLOR BORDER RND(16): LOOP"));
     assert!(!blanks("a = RND(9): CLS: PRINT a"));
     let game = "BITMAP ENABLE\nPROC prepare: n = 1: END PROC\nPROC title: CLS: END PROC\nprepare[]: title[]: PLOT 1, 1";
     assert!(!blanks(game));

@@ -1,5 +1,7 @@
 //! Has start-up blank the text screen and the bitmap, unless the program clears them before it shows.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashSet;
 
 use super::flow::{Flow, Search};
@@ -56,10 +58,13 @@ pub fn require(program: &mut Program) {
 fn shows_uncleared(flow: &Flow, screen: Screen) -> bool {
     let loops = flow.program.counted_loops.iter();
     let loop_tops: FxHashSet<usize> = loops.filter_map(|it| flow.step_of(it.top)).collect();
-    flow.finds(Screen::Text, |at, showing| {
+    // Otherwise the program loops for ever in front of the text screen.
+    let is_covered = Cell::new(screen != Screen::Text);
+    let shows = flow.finds(Screen::Text, |at, showing| {
         let switches_to = |to| flow.any(at, |node| node.called().and_then(selected) == Some(to));
         let called_here = Node::Stmt(flow.steps[at].statement).called();
         if let Some(next) = called_here.and_then(selected) {
+            is_covered.set(is_covered.get() || next != screen);
             return Search::GoOn(next);
         }
         // A switch that depends on a condition may or may not happen.
@@ -67,13 +72,17 @@ fn shows_uncleared(flow: &Flow, screen: Screen) -> bool {
             return Search::Found;
         }
         match showing == screen {
-            true if called_here == Some(routine::SCREEN_CLS.id()) => Search::Stop,
+            true if called_here == Some(routine::SCREEN_CLS.id()) => {
+                is_covered.set(true);
+                Search::Stop
+            }
             true if flow.any(at, gives_time_to_look) => Search::Found,
             // A FOR loop is written to be entered.
             _ if loop_tops.contains(&(at + 1)) => Search::Skip(at + 1),
             _ => Search::GoOn(showing),
         }
-    })
+    });
+    shows || !is_covered.get()
 }
 
 fn selected(routine: RoutineId) -> Option<Screen> {

@@ -33,6 +33,7 @@ pub const FORMS: &[Form] = &[
             let line = cx.arg_as(args, "line", Type::Word)?;
             let handler = cx.handler(args, "handler")?;
             let line = cx.keep(line);
+            warn_if_near_a_split(cx, line.as_constant());
             interrupt_at(cx, handler, line.clone());
             run_on_if_late(cx, args.has("NEXT").then_some(handler), line);
             if args.has("NEXT") {
@@ -162,6 +163,20 @@ fn interrupt_at(cx: &mut Context, handler: Label, line: Expr) {
             routine::RASTER_AT,
             [Expr::address(Symbol::Handler(entry)), line],
         );
+        Ok(())
+    });
+}
+
+fn warn_if_near_a_split(cx: &mut Context, line: Option<i64>) {
+    let Some(line) = line else { return };
+    cx.later(move |cx| {
+        let mut splits = cx.state().scroller.splits.iter().copied();
+        if let Some(split) = splits.find(|split| (split - line).abs() < LINES_WORTH_SCHEDULING) {
+            let message = format!(
+                "this is within {LINES_WORTH_SCHEDULING} lines of the map's edge at line {split}, so one of the two may come late"
+            );
+            cx.warn(cx.span(), message);
+        }
         Ok(())
     });
 }
@@ -299,6 +314,7 @@ fn wait_line(cx: &mut Context, args: &Arguments) -> Result<()> {
         return Ok(());
     }
     cx.state().copper.open = Some(OpenList { line, ..list });
+    warn_if_near_a_split(cx, Some(line));
     cx.later(move |cx| {
         match has_scheduler(cx) && line < 256 {
             true if line - list.line >= LINES_WORTH_SCHEDULING => {

@@ -28,6 +28,7 @@ pub struct State {
     pub wants_noise: bool,
     pub copper: raster::Copper,
     pub has_raster_code: bool,
+    pub has_extended_text: bool,
     pub late_raster_line: raster::LateLine,
     /// Whether GET IMAGE occurs.
     pub copies_screen: bool,

@@ -198,6 +198,7 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     if address < CHIPS.start && end > CHIPS.start {
         cx.warn(span, "this file runs on into the chips' registers at $D000");
     }
+    super::sprites::warn_if_over_shapes(cx, address as usize..end as usize);
     let gap = cx.gap();
     // Unpacking reads back what it has written, which a chip does not give.
     let is_in_ram = end <= CHIPS.start || address >= CHIPS.end;

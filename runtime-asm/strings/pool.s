@@ -86,6 +86,9 @@ STRING_NESTING_PAGES = 20
 
 ;;; routine string_overflow
 ;;; stops
+;;; if linked(scroll_start)
+    jsr scroll_stop
+;;; endif
     jsr print_newline
     lda #<@message
     ldx #>@message

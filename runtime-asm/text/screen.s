@@ -19,6 +19,12 @@ TEXT_LAST_ROW = 960
 ;;; routine console_cls
 ; Clears the console and homes the cursor.
     jsr cursor_home
+;;; if linked(scroll_start)
+    jsr console_is_whole
+    bne @part
+    jmp screen_clear
+@part:
+;;; endif
     jsr area_of_console
     jmp area_clear
 

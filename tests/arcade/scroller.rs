@@ -683,3 +683,36 @@ fn what_cannot_scroll_is_refused() {
         assert!(said.contains(cause), "{said}");
     }
 }
+
+#[test]
+fn neither_cls_console_nor_extended_colour_spoils_the_map() {
+    let shown = |before: &str, after: &str| {
+        let source = format!(
+            "{before}\n{LEVEL}SCROLL TILEMAP level ROWS 0 TO 19\n{after}\nDO: WAIT VBL: LOOP"
+        );
+        compile_with(&source, striped()).run(60, "").pixels()
+    };
+    let plain = shown("", "");
+    assert!(shown("", "LOCATE 0, 22: PRINT 1;: CLS CONSOLE") == plain);
+    assert!(shown("TILEMAP ENABLE (20)", "") == plain);
+}
+
+#[test]
+fn raster_code_beside_a_split_gets_a_warning() {
+    for (code, warns) in [
+        ("RASTER AT 205 WITH r\nHALT\nr: NEXT RASTER", true),
+        ("RASTER AT 199 WITH r\nHALT\nr: NEXT RASTER", false),
+        (
+            "BEGIN COPPER\nWAIT LINE 215\nCOPPER COLOR BORDER 1\nEND COPPER",
+            true,
+        ),
+    ] {
+        let source = format!("{LEVEL}SCROLL TILEMAP level ROWS 0 TO 19\n{code}");
+        let said = compile_with(&source, striped()).warnings;
+        assert_eq!(
+            said.contains("the map's edge at line 211"),
+            warns,
+            "{code}: {said}"
+        );
+    }
+}

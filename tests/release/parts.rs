@@ -129,6 +129,11 @@ fn mistakes_are_shown_in_the_part_that_has_them() {
             "DIM a(4): COMMON a",
             &["array(3) of", "array(4) of"],
         ),
+        (
+            "TYPE t\nx AS BYTE\ny AS BYTE\nEND TYPE\nDIM a AS t: COMMON a",
+            "TYPE t\ny AS BYTE\nx AS BYTE\nEND TYPE\nDIM a AS t: COMMON a",
+            &["(x AS BYTE, y AS BYTE)", "(y AS BYTE, x AS BYTE)"],
+        ),
         ("COMMON a, a", "", &["COMMON already"]),
         ("DIM a(3): COMMON a(1)", "", &["by their names alone"]),
         (

@@ -150,3 +150,39 @@ fn what_cannot_work_is_refused() {
         assert!(refusal.contains(said), "{refusal}");
     }
 }
+
+#[test]
+fn an_animation_leaves_an_element_without_a_position_where_it_is() {
+    let source = format!(
+        "CLS\n{}ANIMATION LOOP a WITH dots USING s\nSPRITE s(1) AT 200, 99\nANIMATE s(1) WITH a\n\
+         FOR i = 1 TO 20: RUN PARALLEL: WAIT VBL: NEXT\nPRINT PEEK($D003)",
+        three("SPRITE")
+    );
+    assert_eq!(compile_with(&source, pictures()).run(50, "").text(), "99");
+}
+
+#[test]
+fn freeing_a_sprite_ends_its_scripts_and_no_others() {
+    let source = format!(
+        "CLS\n{}one = MSPRITE(dots)\nANIMATION LOOP a WITH dots USING s\nMOVEMENT m DOWN WITH 99 USING s\n\
+         ANIMATION LOOP b WITH dots USING one\nANIMATE one WITH b\n\
+         FOR i = 0 TO 2: ANIMATE s(i) WITH a: MOVE s(i) WITH m: NEXT\nRUN PARALLEL\nSPRITE s(1) FREE\n\
+         FOR i = 0 TO 2: PRINT ANIMATING(s(i)); MOVING(s(i)); \" \";: NEXT\n\
+         PRINT ANIMATING(one);: SPRITE one FREE: PRINT ANIMATING(one)",
+        three("MSPRITE")
+    );
+    assert_eq!(
+        compile_with(&source, pictures()).run(50, "").text(),
+        "-1-1 00 -1-1 -10"
+    );
+}
+
+#[test]
+fn a_file_over_resident_shapes_gets_a_warning() {
+    for (address, warns) in [("$A040", true), ("$B000", false)] {
+        let source =
+            format!("b = LOAD(\"data.bin\", {address})\n{DOTS}s = SPRITE(dots)\nSPRITE s FRAME 1");
+        let said = compile_with(&source, pictures().with("data.bin", [1, 2])).warnings;
+        assert_eq!(said.contains("over the sprites' shapes"), warns, "{said}");
+    }
+}

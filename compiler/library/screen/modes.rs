@@ -202,7 +202,10 @@ pub fn enable(cx: &mut Context, mode: ScreenMode) {
     match mode {
         ScreenMode::Text => cx.call(routine::SCREEN_TEXT, text(0, 0)),
         ScreenMode::MulticolourText => cx.call(routine::SCREEN_TEXT, text(0x10, 0)),
-        ScreenMode::ExtendedText => cx.call(routine::SCREEN_TEXT, text(0, 0x40)),
+        ScreenMode::ExtendedText => {
+            cx.state().has_extended_text = true;
+            cx.call(routine::SCREEN_TEXT, text(0, 0x40))
+        }
         ScreenMode::Hires => cx.call(routine::SCREEN_HIRES, []),
         ScreenMode::Multicolour => cx.call(routine::SCREEN_MULTICOLOUR, []),
     }

@@ -116,7 +116,9 @@ fn act(cx: &mut Context, sprite: &Sprite, action: &Arguments) -> Result<()> {
         if !sprite.is_multiplexed {
             return Err(error(action.span, "FREE is only for an MSPRITE"));
         }
-        cx.call(routine::MSPRITE_FREE, [sprite.handle.clone()]);
+        let handle = cx.keep(sprite.handle.clone());
+        super::actor::stop_scripts_of(cx, handle.clone());
+        cx.call(routine::MSPRITE_FREE, [handle]);
     } else if has("AT") || has("POSITION") {
         let x = cx.arg_as(action, "x", Type::Integer)?;
         let y = cx.arg_as(action, "y", Type::Integer)?;

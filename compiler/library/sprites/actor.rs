@@ -115,6 +115,33 @@ fn variable(
     Ok(place)
 }
 
+/// Ends the scripts of an MSPRITE, whose number may go to another sprite.
+pub fn stop_scripts_of(cx: &mut Context, handle: Expr) {
+    cx.later(move |cx| {
+        let mut actors = Vec::from_iter(cx.state().actors.actors.clone());
+        actors.sort_by_key(|((activity, prefix), _)| (activity.word(), prefix.clone()));
+        let stop_if_it_is = |cx: &mut Context, actor: &Actor, own: Expr| {
+            let is_it = own.to(Type::Byte).equals(handle.clone().to(Type::Byte));
+            cx.when(is_it, |cx| actor.stop(cx));
+        };
+        for (_, actor) in actors {
+            match &actor.runner {
+                Runner::Task { sprite: None, .. } => {}
+                Runner::Task {
+                    sprite: Some(own), ..
+                } => stop_if_it_is(cx, &actor, own.handle.clone()),
+                Runner::Troupe(troupe) => cx.for_each(troupe.sprites.count(), |cx, index| {
+                    let element = actor.clone().of_element(&index);
+                    let own = element.troupe().map(|it| it.sprite(cx).handle);
+                    own.into_iter()
+                        .for_each(|own| stop_if_it_is(cx, &element, own));
+                }),
+            }
+        }
+        Ok(())
+    });
+}
+
 impl Actor {
     /// The actor of the slot `prefix`, which is made if it is new.
     pub fn define(cx: &mut Context, args: &Arguments, activity: Activity) -> Result<Self> {

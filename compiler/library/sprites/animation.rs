@@ -242,7 +242,12 @@ impl Animation {
                 show_on_sprite(cx, sprite, &sheet, frame);
                 Ok(())
             })?;
-            return self.actor.place_sprite(cx);
+            // An element that has been given no position stays where SPRITE AT has put it.
+            let has_position = match self.actor.troupe() {
+                Some(_) => x | y,
+                None => Expr::truth(true),
+            };
+            return cx.when(has_position, |cx| self.actor.place_sprite(cx));
         }
         if args.has("PRESERVE BACKGROUND") {
             self.keep_background(cx, args, sheet)?;

@@ -15,6 +15,7 @@ pub use actor::Cast;
 pub use animation::Backgrounds;
 pub use create::{Sprites, is_multiplexed};
 pub use shapes::Store;
+pub use shapes::warn_if_over_shapes;
 
 use super::Form;
 

@@ -117,6 +117,25 @@ pub fn records(
     Ok(records)
 }
 
+/// For a file that is loaded to these addresses. Beside a bitmap, it is taken to be for that.
+pub fn warn_if_over_shapes(cx: &mut Context, file: std::ops::Range<usize>) {
+    // Sprites further down add their shapes once the last line has been read, and this comes after.
+    cx.later(move |cx| {
+        cx.later(move |cx| {
+            let end = RESIDENT_ADDRESS + 64 * cx.state().shapes.resident.len();
+            if file.start.max(RESIDENT_ADDRESS) < file.end.min(end) && !screen::has_bitmap(cx) {
+                let message = format!(
+                    "this file lies over the sprites' shapes, at ${RESIDENT_ADDRESS:04X}-${:04X}",
+                    end - 1
+                );
+                cx.warn(cx.span(), message);
+            }
+            Ok(())
+        });
+        Ok(())
+    });
+}
+
 fn choose_settings(cx: &mut Context, kind: Kind) {
     let store = &cx.state().shapes;
     let (set, clear, frame_styles) = (store.flags_set, store.flags_clear, store.frame_styles);

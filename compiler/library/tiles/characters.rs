@@ -149,10 +149,11 @@ fn load(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     let (width, height) = (picture.width().div_ceil(8), picture.height().div_ceil(8));
     if args.has("TILE") {
         if width * height > 1 || args.has("ROLL") {
-            return Err(error(
-                slot(args, "path")?.span,
-                "a TILE is 8x8 and cannot ROLL; use LOAD TILES",
-            ));
+            let message = match args.has("ROLL") {
+                true => "a TILE cannot ROLL; use LOAD TILES",
+                false => "a TILE is 8x8, and this picture is larger; use LOAD TILES",
+            };
+            return Err(error(slot(args, "path")?.span, message));
         }
         return Ok(Expr::constant(
             Type::Tile,

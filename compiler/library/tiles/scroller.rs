@@ -1,5 +1,6 @@
 //! A map that scrolls by pixels beside a fixed panel. `runtime-asm/scroller/` does the work.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -12,6 +13,7 @@ use crate::library::prelude::*;
 use crate::library::screen;
 use crate::tree::{Datum, ObjectId};
 
+const FIRST_TEXT_LINE: i64 = 51;
 const SCREEN_ROWS: i64 = 25;
 const FEWEST_ROWS: i64 = 6;
 /// Between the borders, which are narrowed to hide the edges.
@@ -77,6 +79,8 @@ pub struct Scroller {
     pub is_used: bool,
     /// Whether IN TILEMAP does.
     has_sprites: bool,
+    /// The raster lines at which a map meets a panel.
+    pub splits: BTreeSet<i64>,
     /// The tables of each tileset that is in use.
     tables: Vec<(Vec<u8>, ObjectId)>,
 }
@@ -169,6 +173,10 @@ fn start(cx: &mut Context, args: &Arguments) -> Result<()> {
         layer: cx.optional_constant(args, "layer", 0..=255)?,
         screen: TextScreen::current(cx),
     };
+    let edges = [top, window.rows.end() + 1]
+        .into_iter()
+        .filter(|row| (1..SCREEN_ROWS).contains(row));
+    (cx.state().scroller.splits).extend(edges.map(|row| FIRST_TEXT_LINE + 8 * row));
     let zero = Expr::constant(Type::Integer, 0);
     let [x, y] = [
         cx.arg_or(args, "x", zero.clone())?,
@@ -189,6 +197,9 @@ fn start(cx: &mut Context, args: &Arguments) -> Result<()> {
             cx.when(mode, |cx| screen::enable(cx, screen::ScreenMode::Text));
         }
         screen::set_bits(cx, symbol::VIC_CONTROL_2, 0x10, multicolour);
+        if cx.state().has_extended_text {
+            screen::set_bits(cx, symbol::VIC_CONTROL_1, 0x40, Expr::byte(0));
+        }
         let [paper, first, second] = characters.backgrounds.map(Expr::byte);
         cx.call(routine::TEXT_SET_PAPER, [paper]);
         if characters.is_multicolour {
