@@ -12,7 +12,7 @@ FAULT_ROOM = 120
 ;;; variable fault_length 1 unguarded
 
 ; The text of strings that a debugger sets.
-;;; buffer debugger_text 512 unguarded
+;;; buffer debugger_text 256 unguarded
 
 ;;; routine fault_add_long
 ; Adds a number to the message.

@@ -63,7 +63,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Compile a program and start it in VICE, or run it unseen on the embedded C64
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// Show where a program's cycles go, by line, procedure and runtime routine
     Profile(profile::Args),
     /// Report errors and warnings without writing a file

@@ -14,7 +14,7 @@ const END_OF_FRAME: u16 = 250;
 /// A pause that meets no statement in this many waits is made in the middle of one.
 const WAITS_FOR_A_STATEMENT: u32 = 5;
 /// The size of `debugger_text`.
-const TEXT_ROOM: usize = 512;
+const TEXT_ROOM: usize = 256;
 
 pub struct Session<T> {
     pub program: Debuggee,

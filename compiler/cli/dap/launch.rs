@@ -86,7 +86,14 @@ pub fn launch(arguments: &Value, say: &mut dyn FnMut(String)) -> Result<Session<
         false => Debugging::Write,
     });
     let disk = Disk::default();
-    let compiled = ugb64::compile(&path, &disk, &options);
+    let mut compiled = ugb64::compile(&path, &disk, &options);
+    if compiled.output.is_none() && options.debugging == Some(Debugging::Write) {
+        options.debugging = Some(Debugging::Read);
+        compiled = ugb64::compile(&path, &disk, &options);
+        if compiled.output.is_some() {
+            say("the program fits in memory only in a build whose variables cannot be set\n".into());
+        }
+    }
     for diagnostic in &compiled.diagnostics {
         say(diagnostic.render(&compiled.sources, false));
     }
