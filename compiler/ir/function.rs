@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    Address, Binary, Block, ByteOp, Condition, Datum, FunctionId, Op, Symbol, Value, Width,
+    Address, Binary, Block, ByteOp, Condition, Datum, FunctionId, Op, Symbol, Value, Variable,
+    Width,
 };
 use crate::source::Span;
 
@@ -40,6 +41,8 @@ pub struct Instruction {
     pub width: Width,
     /// The statement that it came from.
     pub span: Span,
+    /// The variable that a parameter carries, after which its place is named.
+    pub variable: Option<Variable>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -158,6 +161,7 @@ impl Function {
             args: args.into(),
             width,
             span,
+            variable: None,
         };
         if !op.is_constant() {
             return self.values.push(instruction);
@@ -383,7 +387,9 @@ impl Function {
         for block in blocks {
             let (data, copy) = (&source.blocks[*block], copies[block]);
             for &parameter in &data.parameters {
-                values.insert(parameter, self.new_parameter(copy, source.width(parameter)));
+                let new = self.new_parameter(copy, source.width(parameter));
+                self.values[new].variable = source.values[parameter].variable;
+                values.insert(parameter, new);
             }
             for &value in &data.body {
                 let mut instruction = source.values[value].clone();

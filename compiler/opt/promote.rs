@@ -197,6 +197,7 @@ impl Promoter {
             for &slot in &merges[block] {
                 let (variable, width) = self.variables[slot];
                 let parameter = function.new_parameter(block, width);
+                function.values[parameter].variable = Some(variable);
                 function.append(block, Op::Set(variable), &[parameter], width, span);
                 current.define(slot, block, parameter);
             }

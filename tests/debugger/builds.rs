@@ -39,14 +39,15 @@ fn game_kernels_give_their_results_within_the_cycles_that_the_manual_states() {
 }
 
 #[test]
-fn the_labels_of_a_debug_build_have_every_variable() {
-    let project = crate::support::project::Project::new(
-        "DIM score AS WORD\nDO: ADD score, 25: PRINT score: LOOP",
-    );
+fn labels_name_the_bytes_that_hold_a_variable() {
+    let source =
+        "DIM score AS WORD\nDO\nWAIT VBL\nIF JFIRE(1) THEN ADD score, 25\nHOME: PRINT score\nLOOP";
+    let program = crate::support::compile(source);
+    let c64 = program.run(60, "20:JOYFIRE:20");
+    let bytes = ["var_score", "var_score_high"].map(|it| c64.peek(program.image.labels()[it]));
+    assert_eq!(u16::from_le_bytes(bytes), 20 * 25);
+
+    let project = crate::support::project::Project::new("bonus = PEEK(2): PRINT bonus");
     project.ugb64("--debug -l game.lbl game.bas").succeeded();
-    let labels = project.text("game.lbl");
-    assert!(
-        labels.contains(" .var_score\n") && labels.contains(" .var_score_high\n"),
-        "{labels}"
-    );
+    assert!(project.text("game.lbl").contains(" .var_bonus\n"));
 }

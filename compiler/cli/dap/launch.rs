@@ -91,7 +91,9 @@ pub fn launch(arguments: &Value, say: &mut dyn FnMut(String)) -> Result<Session<
         options.debugging = Some(Debugging::Read);
         compiled = ugb64::compile(&path, &disk, &options);
         if compiled.output.is_some() {
-            say("the program fits in memory only in a build whose variables cannot be set\n".into());
+            say(
+                "the program fits in memory only in a build whose variables cannot be set\n".into(),
+            );
         }
     }
     for diagnostic in &compiled.diagnostics {

@@ -43,6 +43,8 @@ pub struct SlotData {
     pub is_shared: bool,
     /// The bytes and cycles that zero page would save.
     pub weight: f32,
+    /// The variable that it holds, if it holds nothing else.
+    pub variable: Option<Variable>,
 }
 
 /// Where a cell is: a slot, and whether it is a pointer's high byte.
@@ -149,6 +151,7 @@ impl Allocator {
             .collect();
         units.sort_by(|&left, &right| weights[right].total_cmp(&weights[left]));
         let mut chosen: SecondaryMap<Cell, Option<Slot>> = SecondaryMap::new();
+        let carried: FxHashMap<Cell, Variable> = steps.carriers.iter().copied().collect();
         for cell in units {
             let (shape, pool) = match steps.roles[cell] {
                 Role::Home(variable) => (Shape::Home(variable), Pool::Shared),
@@ -168,6 +171,8 @@ impl Allocator {
                     .flat_map(|&callee| &self.overwritten[callee]),
             );
             let slot = self.first_free(shape, pool, &taken);
+            let (data, variable) = (&mut self.slots[slot], carried.get(&cell).copied());
+            data.variable = variable.filter(|_| data.weight == 0.0 || data.variable == variable);
             self.slots[slot].weight += weights[cell];
             self.overwritten[id].extend((!is_home(cell)).then_some(slot));
             chosen[cell] = Some(slot);
@@ -193,6 +198,7 @@ impl Allocator {
                     shape,
                     is_shared: !matches!(pool, Pool::Thread(_)),
                     weight: 0.0,
+                    variable: None,
                 });
                 known.push(slot);
                 slot

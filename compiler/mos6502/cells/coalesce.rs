@@ -87,6 +87,9 @@ pub fn run(steps: &mut Steps, changed: &FixedBitSet) {
     for step in steps.of.values_mut().flatten() {
         step.rename(&|cell| leaders[cell.index()]);
     }
+    for (cell, _) in &mut steps.carriers {
+        *cell = leaders[cell.index()];
+    }
 }
 
 struct Classes {

@@ -43,6 +43,8 @@ pub(in crate::mos6502) fn run(context: &Context<'_>, id: FunctionId) -> Steps {
     for block in graph.reachable(graph.start, |_| false) {
         of[block] = translator.translate_block(block);
     }
+    let carried = |(value, cell): (Value, &Option<Cell>)| cell.zip(graph.values[value].variable);
+    let carriers = translator.cells.iter().filter_map(carried).collect();
     let roles = translator.roles;
     for block in graph.blocks.values_mut() {
         block.parameters.clear();
@@ -52,7 +54,12 @@ pub(in crate::mos6502) fn run(context: &Context<'_>, id: FunctionId) -> Steps {
             .iter_mut()
             .for_each(|edge| edge.args.clear());
     }
-    Steps { graph, of, roles }
+    Steps {
+        graph,
+        of,
+        roles,
+        carriers,
+    }
 }
 
 /// The copies for an edge must not run when a branch goes the other way.

@@ -125,6 +125,8 @@ pub struct Steps {
     pub graph: Function,
     pub of: SecondaryMap<Block, Vec<Step>>,
     pub roles: PrimaryMap<Cell, Role>,
+    /// The cells that carry a variable from block to block.
+    pub carriers: Vec<(Cell, Variable)>,
 }
 
 impl Source {

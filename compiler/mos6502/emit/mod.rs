@@ -13,6 +13,7 @@ use std::fmt;
 use cranelift_entity::SecondaryMap;
 use names::Names;
 use relax::Draft;
+use rustc_hash::FxHashSet;
 pub use stops::{Landmarks, Reach};
 
 use super::cells::allocate::{Shape, Slot, share_out_zero_page};
@@ -129,13 +130,18 @@ impl Emitter<'_> {
         let mut others = Section::new("variables", Kind::Zeroed, Owner::Variables);
         let equate =
             |name: &str, address: u8| Line::Equate(name.into(), usize::from(address).into());
+        let homes = (self.lowered.allocator.slots.values()).filter_map(|it| match it.shape {
+            Shape::Home(variable) => Some(variable),
+            _ => None,
+        });
+        let homes: FxHashSet<_> = homes.collect();
         for (slot, data) in &self.lowered.allocator.slots {
+            let mut name_of = |it| self.names.fresh("var_", &self.program.variables[it].name);
             let (name, size) = match data.shape {
-                Shape::Home(variable) => (
-                    self.names
-                        .fresh("var_", &self.program.variables[variable].name),
-                    1,
-                ),
+                Shape::Home(variable) => (name_of(variable), 1),
+                Shape::Byte if let Some(it) = data.variable.filter(|it| !homes.contains(it)) => {
+                    (name_of(it), 1)
+                }
                 Shape::Byte => (self.names.fresh("temp", ""), 1),
                 Shape::Pointer(_) => (self.names.fresh("pointer", ""), 2),
             };

@@ -108,9 +108,14 @@ impl Splitter<'_> {
             (self.origin, self.block) = (block, block);
             let data = &wide.blocks[block];
             for &parameter in &data.parameters {
-                let bytes = (0..wide.width(parameter).bytes())
-                    .map(|_| self.function.new_parameter(block, Width::Byte))
-                    .collect();
+                let first = (wide.values[parameter].variable).map(|it| self.shared.first_bytes[it]);
+                let bytes = (0..wide.width(parameter).bytes()).map(|position| {
+                    let byte = self.function.new_parameter(block, Width::Byte);
+                    self.function.values[byte].variable =
+                        first.map(|it| Variable::new(it.index() + position));
+                    byte
+                });
+                let bytes = bytes.collect();
                 self.define(parameter, bytes);
             }
             for &value in &data.body {
