@@ -1,10 +1,11 @@
 //! The cases under `conformance/`, by the rules of `tools/judge`, at every level of optimisation
-//! and on an NTSC machine, crunched and as a cartridge.
+//! and on an NTSC machine, crunched, as a cartridge and as a debug build.
 
 use std::fs;
 use std::path::Path;
 
 use ugb64::Options;
+use ugb64::internal::debug::Debugging;
 use ugb64::internal::emulator::{Error, Machine, Setup, Standard};
 use ugb64::internal::media::{Crt, Medium, Packaging};
 
@@ -64,7 +65,7 @@ fn check_case(source: &Path) -> Result<(), String> {
     }
     let (frames, keys) = run_options(source);
     let mut runs = LEVELS.map(Run::Level).to_vec();
-    runs.extend([Run::Crunched, Run::Cartridge]);
+    runs.extend([Run::Crunched, Run::Cartridge, Run::Debug]);
     if !text_of(source).contains("\n' only on PAL: ") {
         runs.push(Run::Ntsc);
     }
@@ -102,6 +103,7 @@ enum Run {
     Ntsc,
     Crunched,
     Cartridge,
+    Debug,
 }
 
 impl Run {
@@ -123,6 +125,11 @@ impl Run {
             Run::Level(level) if level != LEVELS[0] => Ok(try_compile_file(source, level)?.prg),
             Run::Level(_) | Run::Ntsc => Ok(usual.prg.clone()),
             Run::Crunched => package(usual, Medium::Program, true),
+            Run::Debug => {
+                let mut options = Options::default();
+                options.debugging = Some(Debugging::Write);
+                Ok(try_compile_with_options(source, &Disk, &options)?.prg)
+            }
             Run::Cartridge => {
                 let mut options = Options::default();
                 options.cartridge = true;

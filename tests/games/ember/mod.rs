@@ -7,10 +7,11 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use ugb64::internal::emulator::{DriveFault, Setup, Standard};
+use ugb64::internal::media::{Crt, DiskFormat, Medium, Packaging, Volume};
 
 use super::screen::{Atlas, Mode};
 use super::{notes_played, press, run_in_vice};
-use crate::support::{root, sources_under};
+use crate::support::{Disk, Machine, root, sources_under, try_compile_with_options};
 use game::{Game, PROGRAM, Panel, Sprite, Thing};
 use pilot::Pilot;
 
@@ -247,6 +248,53 @@ fn the_record_is_read_from_the_disk_and_a_better_one_is_written() {
         ..Setup::default()
     });
     assert_eq!(next_day.panel().unwrap().best, score);
+}
+
+#[test]
+fn a_disk_and_a_cartridge_of_the_same_source_share_the_record() {
+    let source = root().join("examples/ember/ember.bas");
+    let mut options = ugb64::Options::default();
+    options.cartridge = true;
+    let for_cartridge = try_compile_with_options(&source, &Disk, &options).unwrap();
+    let package = |image: &ugb64::Image, medium, crunch| {
+        let packaging = Packaging {
+            medium,
+            crunch,
+            ..Packaging::default()
+        };
+        image.package(&packaging).unwrap().files.remove(0).bytes
+    };
+    let disk = package(&PROGRAM.image, Medium::Disk(DiskFormat::D64), true);
+    let crunched = Volume::read(&disk).unwrap().files.remove(0).bytes;
+    assert!(crunched.len() * 100 <= PROGRAM.prg.len() * 66);
+    let crt = Crt::read(&package(
+        &for_cartridge.image,
+        Medium::Cartridge(None),
+        false,
+    ))
+    .unwrap();
+
+    let mut setup = Setup::default();
+    setup.disk.insert(SCORE_FILE.to_vec(), score_file(10));
+    let mut record = 10;
+    for is_cartridge in [true, false] {
+        let c64 = match is_cartridge {
+            true => Machine::with_cartridge(&crt, setup.clone()),
+            false => Machine::with_setup(&crunched, setup.clone()),
+        };
+        let mut game = Game { c64: c64.unwrap() };
+        game.c64.run_frames(100).unwrap();
+        game.wait_for_title();
+        game.start();
+        assert_eq!(game.panel().unwrap().best, record);
+        if is_cartridge {
+            game.c64.hold("JOYFIRE").unwrap();
+            game.c64.run_frames(600).unwrap();
+            record = give_up(&mut game);
+            assert!(record > 10);
+            setup.disk = game.c64.disk().clone();
+        }
+    }
 }
 
 #[test]
