@@ -67,3 +67,30 @@
     dex
     bne @byte_below
     rts
+
+;;; routine fill_memory
+; Sets every byte of a block, from the first on.
+;;; in: r0 r1, r2 X, A
+;;; overwrites: 1
+    ldy #0
+    cpx #0
+    beq @rest
+@page:
+    .repeat 4
+    sta (r0),y
+    iny
+    .endrepeat
+    bne @page
+    inc r1
+    dex
+    bne @page
+@rest:
+    ldx r2
+    beq @done
+@byte:
+    sta (r0),y
+    iny
+    dex
+    bne @byte
+@done:
+    rts

@@ -168,6 +168,26 @@ number_extend:                  ; fills the bytes from Y on with bit 7 of A
     sta r3
     rts
 
+;;; routine number_skip_zeros
+; Shifts out and counts the bytes of zero at the top of number_work, but for the last.
+@byte:
+    lda number_work_end-1
+    bne @done
+    dec r3
+    beq @last
+    ldx #NUMBER_SIZE-1
+@move:
+    lda number_work-1,x
+    sta number_work,x
+    dex
+    bne @move
+    stx number_work
+    beq @byte                   ; always
+@last:
+    inc r3
+@done:
+    rts
+
 ;;; routine number_next_bit
 ; Counts a bit, and sets Z after the last.
     dec r2
@@ -203,6 +223,7 @@ number_extend:                  ; fills the bytes from Y on with bit 7 of A
 
 ;;; routine number_multiply
     jsr number_start_bits
+    jsr number_skip_zeros
 @bit:
     clc
     jsr number_shift_first
@@ -220,17 +241,27 @@ number_extend:                  ; fills the bytes from Y on with bit 7 of A
     sta r4
     jsr number_make_second
     jsr number_absolute
+    jsr number_test
+    pha
     jsr number_make_second
     jsr number_absolute
     jsr number_start_bits
+    pla
+    beq @bit                    ; division by zero sets every bit
+    jsr number_skip_zeros
 @bit:
     jsr number_shift_work
     jsr number_shift_first
-    jsr number_subtract
-    bcs @fits
-    jsr number_add
-    jmp @next
+    ldx #NUMBER_SIZE-1
+@compare:
+    lda number_first,x
+    cmp number_second,x
+    bcc @next
+    bne @fits
+    dex
+    bpl @compare
 @fits:
+    jsr number_subtract
     inc number_work
 @next:
     jsr number_next_bit
@@ -266,7 +297,12 @@ number_extend:                  ; fills the bytes from Y on with bit 7 of A
     sta r2
 @digit:
     lda #0
-    ldx #NUMBER_SIZE-1
+    ldx #NUMBER_SIZE
+@zero:
+    dex
+    beq @byte
+    ldy number_first,x
+    beq @zero
 @byte:
     ldy #8
 @bit:

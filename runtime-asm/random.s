@@ -1,7 +1,7 @@
 ; Whether the clock is stirred in, so that the moment of each key press changes what follows.
 ;;; setting RANDOM_NOISE 1
 
-;;; variable random_state 4 lasting
+;;; zeropage random_state 4 lasting
 
 ;;; routine random_seed
 ;;; in: A X Y r0
@@ -19,17 +19,30 @@
     rts
 
 ;;; routine random_byte
-; The "small fast counting" generator of Chris Doty-Humphrey at 8 bits: three bytes feed one another,
-; and a counter keeps them out of short cycles.
+; Three bytes feed one another, and a counter keeps them out of short cycles. Numbers that repeat from
+; run to run come from the "small fast counting" generator of Chris Doty-Humphrey at 8 bits. With the
+; clock stirred in, chained sums will do.
 ;;; out: A
 ;;; clobbers: A
     inc random_state
     lda random_state
-;;; if RANDOM_NOISE && linked(ticks)
+;;; if RANDOM_NOISE
+;;; if linked(ticks)
     eor ticks
-;;; elseif RANDOM_NOISE
+;;; else
     eor $DC04               ; the low byte of the first CIA's timer
 ;;; endif
+    clc
+    adc random_state+3
+    adc random_state+2
+    adc random_state+1
+    sta random_state+1
+    adc random_state+2
+    sta random_state+2
+    adc random_state+3
+    sta random_state+3
+    adc random_state+1
+;;; else
     clc
     adc random_state+1
     clc
@@ -54,6 +67,7 @@
     adc r4
     sta random_state+3
     lda r4
+;;; endif
     rts
 
 ;;; routine random_below_byte
@@ -65,6 +79,11 @@
     cmp #0
     beq @done
     jsr random_mask
+;;; entry random_below_masked_byte
+; The same for a limit that is not 0, with the mask that random_mask gives.
+;;; in: r0, r1
+;;; out: A
+;;; clobbers: A
 @draw:
     jsr random_byte
     and r1
@@ -96,6 +115,11 @@
     sta r2
     stx r0
     jsr random_mask
+;;; entry random_below_masked_word
+; The same for a limit above 255, with the mask of its high byte.
+;;; in: r2 r0, r1
+;;; out: A X
+;;; clobbers: A X
 @draw:
     jsr random_byte
     and r1

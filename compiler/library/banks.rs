@@ -78,7 +78,10 @@ pub const FORMS: &[Form] = &[
             let [address, size] = [address, size].map(|value| cx.keep(value));
             let value = cx.arg_or(args, "value", Expr::byte(0))?;
             let value = cx.keep(value);
-            cx.count_up(size, |cx, offset| cx.poke(address + offset, value));
+            match size.as_constant() {
+                Some(..256) => cx.count_up(size, |cx, offset| cx.poke(address + offset, value)),
+                _ => cx.call(routine::FILL_MEMORY, [address, size, value]),
+            }
             Ok(())
         },
     ),

@@ -119,7 +119,11 @@ fn clear_known_names(cx: &mut Context) -> Result<()> {
                 Some(value) => cx.store(&place, Expr::constant(place.ty, value)),
                 None => cx.clear_variable(&place)?,
             },
-            Entity::Array(array) if !cx.has_initial_values(&array) => {
+            Entity::Array(array) if cx.has_initial_values(&array) => {}
+            Entity::Array(array) if array.element.is_integer() => {
+                cx.fill_array(&array, Expr::byte(0))?;
+            }
+            Entity::Array(array) => {
                 cx.for_each(array.count(), |cx, index| {
                     cx.clear_variable(&array.at(index))
                 })?;

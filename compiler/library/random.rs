@@ -83,6 +83,16 @@ pub fn below(cx: &mut Context, limit: Expr) -> Expr {
     let narrow = known.map_or(ty.unsigned(), |limit| typing::narrowest(limit - 1));
     match (known, narrow) {
         (Some(limit), _) if limit.count_ones() == 1 => any(narrow) & (limit - 1),
+        (Some(known), Type::Byte) => Expr::call(
+            routine::RANDOM_BELOW_MASKED_BYTE,
+            [limit, mask(known)],
+            narrow,
+        ),
+        (Some(known), Type::Word) => Expr::call(
+            routine::RANDOM_BELOW_MASKED_WORD,
+            [limit, mask(known >> 8)],
+            narrow,
+        ),
         (_, Type::Byte) => Expr::call(routine::RANDOM_BELOW_BYTE, [limit], narrow),
         (_, Type::Word) => Expr::call(routine::RANDOM_BELOW_WORD, [limit], narrow),
         _ => {
@@ -91,6 +101,11 @@ pub fn below(cx: &mut Context, limit: Expr) -> Expr {
         }
     }
     .to(ty)
+}
+
+/// The least run of low bits that is at least a positive limit.
+fn mask(limit: i64) -> Expr {
+    Expr::byte((2 << limit.ilog2()) - 1)
 }
 
 fn fraction(cx: &mut Context) -> Result<Expr> {

@@ -241,8 +241,24 @@ impl<L: Library> Checker<'_, L> {
             Type::String => self.temporary(value).read(),
             _ => self.snapshot(value)?,
         };
-        self.for_each(array.count(), |cx, index| {
-            cx.assign(&array.at(index), value)
+        // A byte for an index is several times as quick, so a pass sets an element in each of a few strips.
+        const MOST_STORES: u32 = 16;
+        let (count, strips) = (array.count(), array.count().div_ceil(255));
+        let is_short = strips * u32::from(array.element.size()) <= MOST_STORES;
+        let strips = if is_short && array.element.is_integer() {
+            strips
+        } else {
+            1
+        };
+        let length = count.div_ceil(strips);
+        self.for_each(length, |cx, index| {
+            (0..strips).try_for_each(|strip| {
+                let start = i64::from((strip * length).min(count - length));
+                cx.assign(
+                    &array.at(index.clone().to(Type::Word) + start),
+                    value.clone(),
+                )
+            })
         })
     }
 

@@ -2,14 +2,17 @@
 
 ;;; equates
 ; The 32-bit numbers of ellipse_terms, for an arc with the radii a across and b down, now at x, y.
-ELLIPSE_ERROR = 0
-ELLIPSE_AA = 4
-ELLIPSE_BB = 8
-ELLIPSE_DX = 12 ; bb(2x - 1)
-ELLIPSE_DY = 16 ; aa(2y + 1)
-ELLIPSE_SUM = 20
+ELLIPSE_ERROR = 0 ; bb(2x - 1) less twice the error: negative when the arc steps inward
+ELLIPSE_SLOPE = 4 ; 2(bb x - aa y): negative past 45 degrees
+; For each kind of step, what it adds to the error, to that number itself, and to the slope.
+ELLIPSE_ALONG = 8
+ELLIPSE_INWARD = 20
+ELLIPSE_AA = 32
+ELLIPSE_BB = 36
+ELLIPSE_SUM = 40
 
-;;; buffer ellipse_terms 24 working
+;;; buffer ellipse_terms 44 working
+;;; buffer ellipse_error_sign 1 working
 ;;; buffer ellipse_radii 4 working
 ;;; buffer ellipse_axis 1 working
 
@@ -53,83 +56,113 @@ ELLIPSE_SUM = 20
     tax
     ldy #ELLIPSE_BB
     jsr ellipse_square
-    ldx #ELLIPSE_DY
-    ldy #ELLIPSE_AA
-    jsr ellipse_add
     ldx #ELLIPSE_SUM
     ldy #ELLIPSE_BB
     jsr ellipse_copy
-    ldx #ELLIPSE_DX
-    ldy #ELLIPSE_BB
-    jsr ellipse_subtract
-    ldx #ELLIPSE_SUM
-    ldy #ELLIPSE_SUM
     jsr ellipse_add
     ldx ellipse_axis
-    ldy #ELLIPSE_DX
+    ldy #ELLIPSE_SLOPE
     jsr ellipse_multiply
+    ldx #ELLIPSE_ERROR
+    ldy #ELLIPSE_SLOPE
+    jsr ellipse_add
+    ldy #ELLIPSE_BB
+    jsr ellipse_subtract
+    ldx #ELLIPSE_INWARD
+    ldy #ELLIPSE_ERROR
+    jsr ellipse_add
+    jsr ellipse_add
+    ldy #ELLIPSE_BB
+    jsr @prepare_steps
+    ldx #ELLIPSE_ALONG
+    ldy #ELLIPSE_AA
+    jsr @prepare_steps
     lda #0
     sta round_y
     sta round_y+1
 @step:
+    ldx #ELLIPSE_ALONG
+    jsr ellipse_step
+    lda ellipse_terms+ELLIPSE_ERROR+3
+    sta ellipse_error_sign
+    bpl @slope
+    lda round_x
+    ora round_x+1
+    beq @draw
+    ldx #ELLIPSE_INWARD
+    jsr ellipse_step
+@slope:
+    bit ellipse_terms+ELLIPSE_SLOPE+3
+    bmi @draw
+    lda ellipse_axis
+    eor #2
+    tax
+    lda round_y
+    cmp ellipse_radii,x
+    lda round_y+1
+    sbc ellipse_radii+1,x
+    bcs @draw
+;;; if linked(round_fills)
+    txa                             ; the next step may have a wider span on the same lines
+    bne @points
+    bit ellipse_error_sign
+    bmi @points
+    bit round_style
+    bvs @along
+@points:
+;;; endif
+    jsr @draw
+    bit ellipse_error_sign
+    bpl @along
+    lda round_x
+    bne @inward
+    dec round_x+1
+@inward:
+    dec round_x
+@along:
+    inc round_y
+    bne @step
+    inc round_y+1
+    bne @step                       ; always
+@draw:
     lda ellipse_axis
     tax
     eor #2
     tay
-    jsr round_points
-    inc round_y
-    bne @stepped
-    inc round_y+1
-@stepped:
-    ldx #ELLIPSE_ERROR
-    ldy #ELLIPSE_DY
-    jsr ellipse_add
-    ldx #ELLIPSE_DY
-    ldy #ELLIPSE_AA
-    jsr ellipse_add
-    jsr ellipse_add
-    ; Step inward if twice the error is more than dx.
-    ldx #ELLIPSE_SUM
-    ldy #ELLIPSE_DX
-    jsr ellipse_copy
-    ldy #ELLIPSE_ERROR
+    jmp round_points
+@prepare_steps:                     ; takes the term Y from the three at X: twice, four times and twice
+    jsr @twice
+    jsr @twice_from_next
+    jsr @twice
+@twice_from_next:
+    inx
+    inx
+    inx
+    inx
+@twice:
     jsr ellipse_subtract
-    jsr ellipse_subtract
-    bpl @slope
-    lda round_x
-    bne @inward
-    dec round_x+1
-    bmi @done
-@inward:
-    dec round_x
-    ldx #ELLIPSE_ERROR
-    ldy #ELLIPSE_DX
-    jsr ellipse_subtract
-    ldx #ELLIPSE_DX
-    ldy #ELLIPSE_BB
-    jsr ellipse_subtract
-    jsr ellipse_subtract
-@slope:
-    ; Go on while bb x is at least aa y, and y has not passed its radius.
-    ldx #ELLIPSE_SUM
-    ldy #ELLIPSE_DX
-    jsr ellipse_copy
-    ldy #ELLIPSE_DY
-    jsr ellipse_subtract
-    ldy #ELLIPSE_AA
-    jsr ellipse_add
-    ldy #ELLIPSE_BB
-    jsr ellipse_add
-    bmi @done
-    lda ellipse_axis
-    eor #2
-    tax
-    lda ellipse_radii,x
-    cmp round_y
-    lda ellipse_radii+1,x
-    sbc round_y+1
-    bcs @step
-@done:
+    jmp ellipse_subtract
+
+;;; routine ellipse_step
+; Takes the kind of step X.
+    clc
+    .repeat 4, part
+    lda ellipse_terms+ELLIPSE_ERROR+part
+    adc ellipse_terms+part,x
+    sta ellipse_terms+ELLIPSE_ERROR+part
+    .endrepeat
+    clc
+    .repeat 4, part
+    lda ellipse_terms+part,x
+    adc ellipse_terms+4+part,x
+    sta ellipse_terms+part,x
+    .endrepeat
+    clc
+    .repeat 4, part
+    lda ellipse_terms+ELLIPSE_SLOPE+part
+    adc ellipse_terms+8+part,x
+    sta ellipse_terms+ELLIPSE_SLOPE+part
+    .endrepeat
     rts
 
 ;;; routine ellipse_square

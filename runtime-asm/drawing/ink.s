@@ -92,6 +92,14 @@
     and #$0F
     cmp pen_colour
     beq @third
+    lda (cell_pixels),y
+    bne @search
+    .repeat 7
+    iny
+    ora (cell_pixels),y
+    .endrepeat
+    beq @take_third
+@search:
     lda #$FF
     jsr multicolour_slot_used
     bcc @take_third

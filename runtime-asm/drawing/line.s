@@ -230,13 +230,17 @@ OPCODE_DEY = $88
 
 @flat:
     sta @flat_aside
+    lda #<(@flat_next-@flat_again-2)
+    ldx line_long+1
+    beq @flat_low_byte
     lda #<(@flat_huge-@flat_again-2)
     ldx line_short+1
     bne @flat_chosen
     lda #<(@flat_wide-@flat_again-2)
-    ldx line_long+1
+@flat_low_byte:
+    ldx line_short
     bne @flat_chosen
-    lda #<(@flat_next-@flat_again-2)
+    lda #<(@level-@flat_again-2)
 @flat_chosen:
     sta @flat_again+1
     ldx line_count
@@ -305,6 +309,28 @@ OPCODE_DEY = $88
     bne @flat_again
 @done:
     rts
+@level:                             ; from the end of a cell, whole cells take a byte each
+    lda dot_mask
+    lsr
+    bcc @flat_along
+    lsr
+    lda #8
+    bcc @pixels_in_cell
+    lsr
+@pixels_in_cell:
+    sta line_short
+@level_cell:
+    txa
+    clc
+    sbc line_short
+    bcc @flat_along
+    tax
+    inx
+    clc
+    jsr bitmap_cell_right
+    jsr bitmap_ink_cell
+    sta (cell_pixels),y
+    jmp @level_cell
 @flat_new_row:
     jsr line_next_row
     lsr dot_mask

@@ -1,9 +1,7 @@
-; BLIT. The compiler turns a formula into a routine that gives A from the bytes below.
+; BLIT. The compiler turns a formula into a routine that gives A from the bytes Y after frame_pixels,
+; blit_other and cell_pixels.
 
 ;;; equates
-blit_first = r20
-blit_second = r21
-blit_screen = r22
 blit_spare = r23
 
 ;;; buffer blit_formula 2 working
@@ -14,25 +12,8 @@ blit_spare = r23
 ;;; buffer blit_distance 2 working
 ; How far the second source lies after the first.
 
-;;; buffer blit_added 1 working
-; The bits that the formula has turned on in this cell.
-
-;;; routine cell_blit_over
-; For picture_each_cell: as cell_blit, but a cell that gains no bits keeps its colours.
-    lda #0
-    sta blit_added
-    jsr cell_blit_pixels
-    lda blit_added
-    beq @done
-    jmp cell_put_colours
-@done:
-    rts
-
-;;; routine cell_blit
-; For picture_each_cell: combines the pixels, and takes the first source's colours.
-;;; working @combine+1 2
-    jsr cell_put_colours
-;;; entry cell_blit_pixels
+;;; routine blit_start_cell
+; Points blit_other at the cell, and Y at its last line. Gives the formula's address in A and X.
 ;;; uses bitmap_reads_third_colours
     clc
     lda frame_pixels
@@ -42,26 +23,47 @@ blit_spare = r23
     adc blit_distance+1
     sta blit_other+1
     lda blit_formula
-    sta @combine+1
-    lda blit_formula+1
-    sta @combine+2
+    ldx blit_formula+1
     ldy #7
-@line:
-    lda (frame_pixels),y
-    sta blit_first
-    lda (blit_other),y
-    sta blit_second
-    lda (cell_pixels),y
-    sta blit_screen
+    rts
+
+;;; routine cell_blit_over
+; For picture_each_cell: as cell_blit, but a cell that gains no bits keeps its colours.
+;;; working @combine+1 2
+    jsr blit_start_cell
+    sta @combine+1
+    stx @combine+2
+@combine:
+    jsr @combine
+    tax
+    ora (cell_pixels),y
+    cmp (cell_pixels),y
+    bne @gains
+    txa
+    sta (cell_pixels),y
+    dey
+    bpl @combine
+    rts
+@gains:
+    lda blit_formula
+    ldx blit_formula+1
+    jsr blit_lines
+    jmp cell_put_colours
+
+;;; routine cell_blit
+; For picture_each_cell: combines the pixels, and takes the first source's colours.
+;;; working @combine+1 2
+    jsr cell_put_colours
+;;; entry cell_blit_pixels
+    jsr blit_start_cell
+blit_lines:                         ; from line Y to the first, by the formula at A X
+    sta @combine+1
+    stx @combine+2
 @combine:
     jsr @combine
     sta (cell_pixels),y
-    ora blit_screen
-    eor blit_screen
-    ora blit_added
-    sta blit_added
     dey
-    bpl @line
+    bpl @combine
     rts
 
 ;;; routine blit_threshold

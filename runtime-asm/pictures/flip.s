@@ -8,6 +8,7 @@ flip_row = r4
 flip_count = r6
 flip_planes = r7
 flip_directions = r8
+flip_table = r18
 
 ;;; routine flip_image
 ; Mirrors a frame across if bit 0 of X is set, and down if bit 1 is.
@@ -43,35 +44,29 @@ flip_directions = r8
     beq @cells
 @rows:
     jsr flip_from_row
-@byte:
+    lda flip_far+1
+    pha
     ldy #0
+    ldx frame_row_size+1
+    beq @rest
+@page:
     jsr flip_exchange
-    inc flip_far
-    bne @near
+    inc flip_near+1
     inc flip_far+1
-@near:
-    lda #1
-    jsr flip_advance
-    sec
-    lda flip_near
-    sbc flip_row
-    tax
-    lda flip_near+1
-    sbc flip_row+1
-    cpx frame_row_size
-    sbc frame_row_size+1
-    bcc @byte
-    ldx #2
-@back:
+    dex
+    bne @page
+@rest:
+    ldy frame_row_size
+    beq @row_above
+    jsr flip_exchange
+@row_above:
     sec
     lda flip_far
     sbc frame_row_size
     sta flip_far
-    lda flip_far+1
+    pla
     sbc frame_row_size+1
     sta flip_far+1
-    dex
-    bne @back
     jsr flip_next_row
     dec flip_count
     bne @rows
@@ -87,8 +82,7 @@ flip_directions = r8
     bne @plane
     ldx frame_width
 @cell:
-    lda #8
-    jsr flip_reverse
+    jsr flip_cell
     dex
     bne @cell
     jsr flip_next_row
@@ -96,6 +90,23 @@ flip_directions = r8
     bne @row
 @done:
     rts
+
+;;; routine flip_cell
+; Turns over the cell at flip_near, and moves past it. Keeps X.
+    ldy #0
+    .repeat 8
+    lda (flip_near),y
+    pha
+    iny
+    .endrepeat
+    ldy #0
+    .repeat 8
+    pla
+    sta (flip_near),y
+    iny
+    .endrepeat
+    tya
+    jmp flip_advance
 
 ;;; routine flip_across
 ; Reverses the colours of each row, and exchanges its cells end for end, mirrored.
@@ -162,28 +173,25 @@ flip_directions = r8
 ;;; routine flip_byte
 ; Reverses the pixels of A. Keeps Y.
     sta r9
-    ldx flip_planes
-    cpx #2
-    ldx #4
-    bcs @wide
-@two_pixels:
-    lsr r9
-    rol
-    lsr r9
-    rol
-    dex
-    bne @two_pixels
+    and #15
+    ora flip_table
+    tax
+    lda r9
+    lsr
+    lsr
+    lsr
+    lsr
+    ora flip_table
+    sta r9
+    lda @nibbles,x
+    ldx r9
+    eor @nibbles,x
+    and #$F0
+    eor @nibbles,x
     rts
-@wide:
-    lsr r9
-    php
-    lsr r9
-    rol
-    plp
-    rol
-    dex
-    bne @wide
-    rts
+@nibbles:                           ; each reversed, in both halves: hires and then multicolour
+    .byte $00, $88, $44, $CC, $22, $AA, $66, $EE, $11, $99, $55, $DD, $33, $BB, $77, $FF
+    .byte $00, $44, $88, $CC, $11, $55, $99, $DD, $22, $66, $AA, $EE, $33, $77, $BB, $FF
 
 ;;; routine flip_start
 ; Reads the header of the frame at r10, and points flip_row at its first row. Sets Z if the frame is
@@ -214,10 +222,14 @@ flip_directions = r8
     iny
 @planes:
     sty flip_planes
+    lda @tables-1,y
+    sta flip_table
     lda frame_row_size+1
     and #$80
     eor #$80
     rts
+@tables:
+    .byte 0, 16
 
 ;;; routine flip_from_row
     lda flip_row
@@ -237,13 +249,17 @@ flip_directions = r8
     rts
 
 ;;; routine flip_exchange
-; Exchanges the bytes Y after the two pointers.
+; Exchanges the first Y bytes at the two pointers, or 256 for 0. Keeps X, and clears Y.
+@byte:
+    dey
     lda (flip_near),y
-    pha
+    sta r9
     lda (flip_far),y
     sta (flip_near),y
-    pla
+    lda r9
     sta (flip_far),y
+    tya
+    bne @byte
     rts
 
 ;;; routine flip_reverse

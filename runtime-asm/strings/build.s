@@ -58,10 +58,16 @@
 ;;; clobbers: X Y
     cpx #0
     beq @done
+    ldy string_length
 @again:
-    jsr append_character
+    cpy #255
+    beq @full
+    sta (string_top),y
+    iny
     dex
     bne @again
+@full:
+    sty string_length
 @done:
     rts
 
@@ -81,45 +87,65 @@
 @done:
     rts
 
+;;; routine append_room
+; Makes the temporary longer by A characters, or by as many as fit, and gives that number in Y and Z.
+; Points r4 r5 at the first of them. Keeps X.
+    ldy string_top+1
+    sty r5
+    ldy string_length
+    sty r4
+    clc
+    adc r4
+    bcc @fits
+    lda #255
+@fits:
+    sta string_length
+    sec
+    sbc r4
+    tay
+    rts
+
 ;;; routine append_reversed
 ;;; in: r0 r1, X
     txa
+    jsr append_room
     beq @done
-@character:
-    dex
+    sty r2
     txa
     tay
+    ldx #0
+@character:
+    dey
     lda (r0),y
-    jsr append_character
-    txa
+    sta (r4,x)
+    inc r4
+    dec r2
     bne @character
 @done:
     rts
 
 ;;; routine append_in_case
 ; Appends a string with bit 7 of its letters set to that of r3: $80 for capitals, else 0.
-;;; in: r0 r1, r2, r3
-    ldx #0
-    beq @next                   ; always
+;;; in: r0 r1, A, r3
+    jsr append_room
+    beq @done
 @character:
-    txa
-    tay
+    dey
     lda (r0),y
+    tax
     and #$7F
     cmp #'a'
     bcc @other
     cmp #'z'+1
-    bcs @other
     ora r3
-    bcc @append                 ; always
+    bcc @append
 @other:
-    lda (r0),y
+    txa
 @append:
-    jsr append_character
-    inx
-@next:
-    cpx r2
+    sta (r4),y
+    tya
     bne @character
+@done:
     rts
 
 ;;; routine append_without
@@ -184,34 +210,29 @@ append_hex_digit:
     jmp append_character
 
 ;;; routine append_binary
-; Appends the low r4 bits of a value, as the characters r5 for 0 and r6 for 1.
-;;; in: r0 r1 r2 r3, r4, r5, r6
-    lda r4
+; Appends the low X bits of a value, as the characters r7 for 0 and r6 for 1.
+;;; in: r0 r1 r2 r3, X, r7, r6
+    txa
+    jsr append_room
+    sty r9
+    txa
     beq @done
-@digit:
-    dec r4
-    lda r4
-    cmp #32
-    bcs @zero
-    lsr
-    lsr
-    lsr
-    tax
-    lda r4
-    and #7
     tay
-    lda r0,x
-@shift:
-    lsr
-    dey
-    bpl @shift
+@digit:                         ; the last first
+    lsr r3
+    ror r2
+    ror r1
+    ror r0
+    lda r7
+    bcc @write
     lda r6
-    bcs @append
-@zero:
-    lda r5
-@append:
-    jsr append_character
-    lda r4
+@write:
+    dey
+    cpy r9
+    bcs @next
+    sta (r4),y
+@next:
+    tya
     bne @digit
 @done:
     rts

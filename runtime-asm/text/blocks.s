@@ -84,6 +84,16 @@ print_box:
     bcs @done
     lda r14
     sta r17
+;;; if TEXT_MODE && (HIRES_MODE || MULTICOLOUR_MODE)
+    bit screen_mode
+    bmi @on_bitmap
+;;; endif
+;;; if TEXT_MODE
+    jsr print_box_row
+    jmp @next_row
+;;; endif
+;;; if !TEXT_MODE || HIRES_MODE || MULTICOLOUR_MODE
+@on_bitmap:
     ldy r16
 @cell:
     lda text_x
@@ -100,6 +110,7 @@ print_box:
     bne @cell
     iny
     bne @cell                   ; always
+;;; endif
 @next_row:
     inc r13
     ldy #3
@@ -115,5 +126,52 @@ print_box:
     jsr cursor_move_down
     lda #0
     jmp cursor_to_column
+@done:
+    rts
+
+;;; routine print_box_row
+; Writes r17 cells of the text screen from the cursor, as far as the console goes, with the three of
+; frame_characters from r16 on.
+    lda console_right
+    sec
+    sbc text_x
+    bcc @done
+    beq @done
+    cmp r17
+    bcc @cut
+    lda r17
+@cut:
+    sta r4
+    lda text_y
+    cmp #TEXT_ROWS
+    bcs @done
+    ldx text_x
+    jsr text_cell
+    ldy r16
+    ldx frame_characters+1,y
+    ldy r4
+@middle:
+    dey
+    lda pen_colour
+    sta (r2),y
+    lda screen_codes,x
+    sta (r0),y
+    tya
+    bne @middle
+    ldx r16
+    ldy r4
+    cpy r17
+    bne @first
+    dey
+    lda frame_characters+2,x
+    jsr @write
+@first:
+    ldy #0
+    ldx r16
+    lda frame_characters,x
+@write:
+    tax
+    lda screen_codes,x
+    sta (r0),y
 @done:
     rts

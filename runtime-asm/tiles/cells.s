@@ -52,13 +52,6 @@
 ;;; in: A, X, Y
 ;;; clobbers: A
     sta r4
-    lda pen_colour
-    sta r5
-;;; falls into put_cell
-
-;;; routine put_cell
-; Writes the code in r4 with the colour in r5, at column X of row Y.
-;;; clobbers: A
     jsr cell_find
     bcs @outside
     sty r6
@@ -66,32 +59,95 @@
     tay
     lda r4
     sta (r0),y
-    lda r5
+    lda pen_colour
     sta (r2),y
     ldy r6
 @outside:
     rts
 
+;;; routine put_tile_run
+; Writes the code r4 in the pen's colour from column X of row Y, across to before column r7 if r6 is
+; 1, or down to before row r7 if it is 40.
+;;; in: r4, X, Y, r7, r6
+    jsr cell_find
+    bcs @done
+    lda r6
+    lsr
+    stx r5
+    lda #40
+    bcs @limit
+    sty r5
+    lda #25
+@limit:
+    cmp r7
+    bcc @count
+    lda r7
+@count:
+    sec
+    sbc r5
+    bcc @done
+    beq @done
+    stx r5
+    tax
+    ldy r5
+@cell:
+    lda r4
+    sta (r0),y
+    lda pen_colour
+    sta (r2),y
+    tya
+    clc
+    adc r6
+    tay
+    bcc @next
+    inc r1
+    inc r3
+@next:
+    dex
+    bne @cell
+@done:
+    rts
+
+;;; routine cell_find_row
+; Points at the start of row Y as cell_find does. Gives in r5 the columns that there are, up to A.
+    cmp #40
+    bcc @limit
+    lda #40
+@limit:
+    sta r5
+    ldx #0
+    jsr cell_find
+    bcc @done
+    stx r5
+@done:
+    rts
+
 ;;; routine put_tiles
 ; A block of consecutive codes from r8 on, r9 wide and r10 high, but only before column r12 and row r13.
-;;; in: r8, r9, r10, r11, Y, r12, r13
+;;; in: r8, r9, r10, r11, r14, r12, r13
 @row:
-    ldx r11
-    lda r9
-    sta r7
-@cell:
-    cpx r12
-    bcs @next
+    lda #0
+    ldy r14
     cpy r13
+    bcs @find
+    lda r12
+@find:
+    jsr cell_find_row
+    ldy r11
+    ldx r9
+@cell:
+    cpy r5
     bcs @next
     lda r8
-    jsr put_tile
+    sta (r0),y
+    lda pen_colour
+    sta (r2),y
 @next:
     inc r8
-    inx
-    dec r7
-    bne @cell
     iny
+    dex
+    bne @cell
+    inc r14
     dec r10
     bne @row
     rts
@@ -100,43 +156,48 @@
 ; The picture is its width and height, and then a code and a colour for each cell. If r12 is not 0,
 ; blank cells are left out.
 ;;; in: r8 r9, r11, r13, r12
-    ldx #0
-    jsr @byte
+    ldy #0
+    lda (r8),y
     sta r14
-    jsr @byte
-    sta r10
-    ldy r13
-@row:
-    lda r11
-    sta r13
-    lda r14
-    sta r7
-@cell:
-    ldx #0
-    jsr @byte
-    sta r4
-    jsr @byte
-    sta r5
-    lda r12
-    beq @draw
-    lda r4
-    cmp #' '
-    beq @next
-@draw:
-    ldx r13
-    jsr put_cell
-@next:
-    inc r13
-    dec r7
-    bne @cell
     iny
-    dec r10
-    bne @row
-    rts
-@byte:
-    lda (r8,x)
-    inc r8
-    bne @read
+    lda (r8),y
+    sta r10
+@row:
+    ldy r13
+    lda #40
+    jsr cell_find_row
+    lda r11
+    sta r6
+    ldx r14
+@cell:
+    lda r8
+    clc
+    adc #2
+    sta r8
+    bcc @read
     inc r9
 @read:
+    ldy #1
+    lda (r8),y
+    sta r4
+    dey
+    lda (r8),y
+    cmp #' '
+    bne @draw
+    ldy r12
+    bne @next
+@draw:
+    ldy r6
+    cpy r5
+    bcs @next
+    sta (r0),y
+    lda r4
+    sta (r2),y
+@next:
+    inc r6
+    dex
+    bne @cell
+    inc r13
+    dec r10
+    bne @row
     rts

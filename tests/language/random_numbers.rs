@@ -62,10 +62,14 @@ fn without_a_seed_the_numbers_depend_on_when_a_key_is_pressed() {
 
 #[test]
 fn a_number_says_nothing_about_the_next() {
-    let source = "CLS: RANDOMIZE 1: DIM seen(16, 16) AS WORD
-        FOR i = 1 TO 25600: INC seen(RND(256) / 16, RND(256) / 16): NEXT
-        PRINT MIN(seen); \" \"; MAX(seen)";
-    let shown = compile(source).run(500, "").text();
-    let is_fair = |count: &str| (60..140).contains(&count.parse::<u32>().unwrap());
-    assert!(shown.split(' ').all(is_fair), "{shown}");
+    for seed in ["RANDOMIZE 1", "RANDOMIZE TIMER", "NOP"] {
+        let source = format!(
+            "CLS: {seed}: DIM seen(16, 16) AS WORD
+            FOR i = 1 TO 25600: INC seen(RND(256) / 16, RND(256) / 16): NEXT
+            PRINT MIN(seen); \" \"; MAX(seen)"
+        );
+        let shown = compile(&source).run(500, "").text();
+        let is_fair = |count: &str| (60..140).contains(&count.parse::<u32>().unwrap());
+        assert!(shown.split(' ').all(is_fair), "{seed}: {shown}");
+    }
 }

@@ -23,7 +23,7 @@ pub const FORMS: &[Form] = &[
         "ORIGIN x, y [UP | DOWN]",
         "Moves the point 0,0 of the statements below it; with UP, y grows upward.",
         |cx, args| {
-            let origin = set_pair(cx, args, "origin", |axes| &axes.origin)?;
+            let (origin, _) = set_pair(cx, args, "origin", |axes| &axes.origin)?;
             let axes = &mut cx.state().axes;
             (axes.origin, axes.upward) = (Some(origin), args.has("UP"));
             Ok(())
@@ -33,8 +33,9 @@ pub const FORMS: &[Form] = &[
         "RESOLUTION x, y",
         "Makes the statements below it see the screen as this many points across and down.",
         |cx, args| {
-            cx.state().axes.resolution =
-                Some(set_pair(cx, args, "resolution", |axes| &axes.resolution)?);
+            let (pair, values) = set_pair(cx, args, "resolution", |axes| &axes.resolution)?;
+            let axes = &mut cx.state().axes;
+            (axes.resolution, axes.likely_resolution) = (Some(pair), values);
             Ok(())
         },
     ),
@@ -73,6 +74,8 @@ pub struct Axes {
     origin: Option<Pair>,
     upward: bool,
     resolution: Option<Pair>,
+    /// The constants of the RESOLUTION above, which control need not have passed.
+    likely_resolution: [Option<i64>; 2],
 }
 
 /// A point whose coordinates have been evaluated.
@@ -128,6 +131,7 @@ pub fn cursor(cx: &mut Context) -> Pair {
 
 /// A new screen mode starts with the plain axes.
 pub fn reset_axes(cx: &mut Context) {
+    cx.state().axes.likely_resolution = [None; 2];
     for place in cx.state().axes.origin.clone().iter().flatten() {
         cx.store(place, 0);
     }
@@ -164,30 +168,61 @@ fn to_pixels(cx: &mut Context, axis: usize, mut value: Expr) -> Expr {
         };
     }
     if let Some(resolution) = axes.resolution.clone() {
-        let scaled = value.to(Type::Long) * screen_size(cx, axis).to(Type::Long);
-        value = (scaled / resolution[axis].read().to(Type::Long)).to(Type::Integer);
+        value = scaled(cx, axis, value, resolution[axis].read());
     }
     value
+}
+
+/// The value times the screen's size, over the resolution. The likely case needs only a word.
+fn scaled(cx: &mut Context, axis: usize, value: Expr, resolution: Expr) -> Expr {
+    let size = screen_size(cx, axis);
+    let [value, size, resolution] = [value, size, resolution].map(|it| cx.keep(it));
+    let arguments = [value.clone(), size.clone(), resolution.clone()];
+    let exact = Expr::call(routine::SCALE_COORDINATE, arguments, Type::Integer);
+    let Some(likely) = cx.state().axes.likely_resolution[axis].filter(|it| *it > 0) else {
+        return Expr::choose(resolution.equals(size), value, exact);
+    };
+    let (full, value) = ([320, 200][axis], value.to(Type::Word));
+    let divides_both = |it: &i64| full % it == 0 && likely % it == 0;
+    let common = (1..=full).rfind(divides_both).unwrap_or(1);
+    let fits = value
+        .clone()
+        .at_most((0xFFFF / (full / common)).min(0x7FFF));
+    let quick = cx.expression(|cx| {
+        let pixel = cx.keep(value * (full / common) / (likely / common));
+        match axis {
+            0 => screen::halved_if_narrow(cx, pixel),
+            _ => pixel,
+        }
+    });
+    Expr::choose(
+        resolution.equals(likely) & fits,
+        quick.to(Type::Integer),
+        exact,
+    )
 }
 
 fn new_pair(cx: &mut Context, name: &str, guard: abi::Guard) -> Pair {
     AXES.map(|axis| cx.guarded(format!("{name} {axis}"), Type::Integer, guard))
 }
 
+/// Gives the variables, and those of their new values that are constant.
 fn set_pair(
     cx: &mut Context,
     args: &Arguments,
     name: &str,
     known: fn(&Axes) -> &Option<Pair>,
-) -> Result<Pair> {
+) -> Result<(Pair, [Option<i64>; 2])> {
     let pair = known(&cx.state().axes)
         .clone()
         .unwrap_or_else(|| new_pair(cx, name, abi::Guard::Style));
-    for (place, slot) in pair.iter().zip(AXES) {
+    let mut constants = [None; 2];
+    for (axis, slot) in AXES.into_iter().enumerate() {
         let value = cx.arg_as(args, slot, Type::Integer)?;
-        cx.store(place, value);
+        constants[axis] = value.as_constant();
+        cx.store(&pair[axis], value);
     }
-    Ok(pair)
+    Ok((pair, constants))
 }
 
 fn move_pixels(

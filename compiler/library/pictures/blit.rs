@@ -59,7 +59,9 @@ pub struct Formulas(FxHashMap<String, Formula>);
 mod opcode {
     pub const LDA_IMMEDIATE: u8 = 0xA9;
     pub const EOR_IMMEDIATE: u8 = 0x49;
-    pub const LDA: u8 = 0xA5;
+    pub const LDA_INDIRECT_Y: u8 = 0xB1;
+    /// Added to a zero-page opcode, this gives the one for `(pointer),Y`.
+    pub const TO_INDIRECT_Y: u8 = 0x0C;
     pub const STA: u8 = 0x85;
     pub const AND: u8 = 0x25;
     pub const ORA: u8 = 0x05;
@@ -107,9 +109,11 @@ impl Compiler<'_> {
     fn term(&mut self) -> Option<Code> {
         match *self.words.next()? {
             ("(", _) => self.formula().filter(|_| self.take(")")),
-            ("SOURCE", None | Some(1)) => Some(zero_page(opcode::LDA, symbol::BLIT_FIRST)),
-            ("SOURCE", Some(2)) => Some(zero_page(opcode::LDA, symbol::BLIT_SECOND)),
-            ("DESTINATION", _) => Some(zero_page(opcode::LDA, symbol::BLIT_SCREEN)),
+            ("SOURCE", None | Some(1)) => {
+                Some(zero_page(opcode::LDA_INDIRECT_Y, symbol::FRAME_PIXELS))
+            }
+            ("SOURCE", Some(2)) => Some(zero_page(opcode::LDA_INDIRECT_Y, symbol::BLIT_OTHER)),
+            ("DESTINATION", _) => Some(zero_page(opcode::LDA_INDIRECT_Y, symbol::CELL_PIXELS)),
             operator => self
                 .term()
                 .and_then(|operand| self.unary(operator, operand)),
@@ -121,11 +125,11 @@ impl Compiler<'_> {
             let operator = *this.words.next()?;
             this.unary(operator, operand)
         };
-        let mut code = zero_page(opcode::LDA, symbol::BLIT_FIRST);
-        for other in [symbol::BLIT_SECOND, symbol::BLIT_SCREEN] {
+        let mut code = zero_page(opcode::LDA_INDIRECT_Y, symbol::FRAME_PIXELS);
+        for other in [symbol::BLIT_OTHER, symbol::CELL_PIXELS] {
             let (left, right) = (
                 step(self, code)?,
-                step(self, zero_page(opcode::LDA, other))?,
+                step(self, zero_page(opcode::LDA_INDIRECT_Y, other))?,
             );
             let operator = self.binary_operator()?;
             code = self.binary(operator, left, right)?;
@@ -168,6 +172,15 @@ impl Compiler<'_> {
             "MASKED" => (opcode::AND, self.unary(("THRESHOLD", None), right)?),
             _ => return None,
         };
+        if let [Datum::Byte(opcode::LDA_INDIRECT_Y), cell] = right[..] {
+            return Some(
+                [
+                    left,
+                    vec![Datum::Byte(opcode + opcode::TO_INDIRECT_Y), cell],
+                ]
+                .concat(),
+            );
+        }
         let (keep_right, combine) = (
             zero_page(opcode::STA, symbol::BLIT_SPARE),
             zero_page(opcode, symbol::BLIT_SPARE),
@@ -196,7 +209,7 @@ fn compile(
         mode: Format::current(cx).mode,
     };
     let code = parse(&mut compiler).filter(|_| compiler.words.next().is_none())?;
-    let reads_screen = code.contains(&Datum::Low(Symbol::Runtime(symbol::BLIT_SCREEN), 0));
+    let reads_screen = code.contains(&Datum::Low(Symbol::Runtime(symbol::CELL_PIXELS), 0));
     let routine = cx.data(Object::data(
         "blit formula",
         [code, bytes([opcode::RTS])].concat(),

@@ -229,8 +229,13 @@ fn clear_colours(cx: &mut Context, args: &Arguments) -> Result<()> {
         cx.call(routine::BITMAP_FILL_PAIRS, [(ink << 4) | (paper & 15)]);
     } else {
         let ink = cx.keep(ink);
-        cx.count_up(Expr::word(1000), |cx, cell| {
-            cx.poke(Expr::symbol(symbol::COLOUR_RAM) + cell, ink)
+        cx.for_each(250, |cx, cell| {
+            for quarter in 0..4 {
+                cx.poke(
+                    Expr::symbol(symbol::COLOUR_RAM) + 250 * quarter + cell.clone(),
+                    ink.clone(),
+                );
+            }
         });
         set_paper(cx, paper);
     }

@@ -9,7 +9,7 @@ mod sizes;
 pub use colours::colour_name;
 pub use display::{Display, end_of_frame, set_bits};
 pub use modes::{ScreenMode, enable, has_bitmap, mode};
-pub use sizes::width;
+pub use sizes::{halved_if_narrow, width};
 
 use super::Form;
 

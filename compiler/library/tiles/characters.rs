@@ -224,6 +224,11 @@ fn repeat(cx: &mut Context, args: &Arguments) -> Result<()> {
     let axis = usize::from(args.has("COLUMN"));
     let (mut corner, mut limit) = ([at.read(), line], [end.clone(), Expr::byte(NO_LIMIT)]);
     corner.rotate_left(axis);
+    if block.count().as_constant() == Some(1) {
+        let ([x, y], step) = (corner, Expr::byte([1, 40][axis]));
+        cx.call(routine::PUT_TILE_RUN, [block.first, x, y, end, step]);
+        return Ok(());
+    }
     limit.rotate_left(axis);
     cx.repeat_while(at.read().below(end), |cx| {
         block.put(cx, corner, limit);

@@ -1,0 +1,9 @@
+' Dashed bars, from the left and from the right.
+BITMAP ENABLE (320, 200, 2)
+CLS BLACK
+INK WHITE
+SET LINE $F0E2
+POKE $D7FF, 1
+BAR 53, 21 TO 152, 71
+BAR 330, 101 TO 231, 151
+POKE $D7FF, 2

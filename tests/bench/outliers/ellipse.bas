@@ -1,0 +1,8 @@
+' A hollow ellipse and a filled one.
+BITMAP ENABLE (320, 200, 2)
+CLS BLACK
+INK WHITE
+POKE $D7FF, 1
+ELLIPSE 80, 100, 60, 40
+FELLIPSE 240, 100, 60, 40
+POKE $D7FF, 2

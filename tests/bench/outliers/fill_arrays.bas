@@ -1,0 +1,11 @@
+' A thousand bytes are set by FILL, by CLEAR and by MEMCLR.
+CLS
+DIM cells(1000) AS BYTE
+POKE $02A7, 7
+POKE $D7FF, 1
+FILL cells WITH PEEK($02A7)
+POKE $02A8, cells(PEEK($02A7) + 992)
+CLEAR 0
+MEMCLR $C000, 1000, 9
+POKE $D7FF, 2
+PRINT PEEK($02A8); " "; SUM(cells); " "; PEEK($C000) + PEEK($C000 + 999)
