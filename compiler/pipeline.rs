@@ -1,5 +1,6 @@
 //! Every stage, in order.
 
+mod fit;
 mod parts;
 pub mod trial;
 
@@ -9,6 +10,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use self::fit::Attempt;
 use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::c64::{self, Image, LinkError};
 use crate::opt::{self, Optimisation, PassManager};
@@ -88,7 +90,11 @@ pub fn show(
         Stage::Ir => {
             let checked = pipeline.check()?;
             let program = pipeline.report(lowered(&checked))?;
-            let passes = optimised(program, options.optimisation, &mut pipeline.observer);
+            let passes = optimised(
+                program,
+                &Attempt::at(options.optimisation),
+                &mut pipeline.observer,
+            );
             Some(passes.program.to_string())
         }
         Stage::Assembly => Some(pipeline.build()?.assembly()),
@@ -141,7 +147,7 @@ struct Pipeline<'p> {
 impl<'p> Pipeline<'p> {
     fn link(&mut self, checked: &mut tree::Program) -> Option<Image> {
         let mut result = self.generate_to_fit(checked);
-        if matches!(result, Err(LinkError::TooLarge(_))) {
+        if matches!(result, Err(LinkError::TooLarge(..))) {
             let warnings = expand::give_up_copies(checked);
             if !warnings.is_empty() {
                 result = self.generate_to_fit(checked);
@@ -152,18 +158,6 @@ impl<'p> Pipeline<'p> {
         let mut image = self.report(result.map_err(LinkError::into_diagnostics))?;
         self.diagnostics.append(&mut image.warnings);
         Some(image)
-    }
-
-    fn generate_to_fit(&mut self, checked: &tree::Program) -> Result<Image, LinkError> {
-        let goal = self.options.optimisation;
-        let mut result = self.generate(checked, goal);
-        if matches!(result, Err(LinkError::TooLarge(_))) && goal == Optimisation::Speed {
-            result = self.generate(checked, Optimisation::Size);
-            let message = "the program fits in memory only when optimised for size, as with -Os";
-            self.diagnostics
-                .extend(result.is_ok().then(|| Diagnostic::warning(None, message)));
-        }
-        result
     }
 
     fn show_after(&mut self, pass: &str) -> Option<String> {
@@ -187,11 +181,14 @@ impl<'p> Pipeline<'p> {
     fn generate(
         &mut self,
         checked: &tree::Program,
-        goal: Optimisation,
+        attempt: &mut Attempt,
     ) -> Result<Image, LinkError> {
         let program = lowered(checked)?;
         let mut found = program.recursion_warnings();
-        let mut passes = optimised(program, goal, &mut self.observer);
+        let mut passes = optimised(program, attempt, &mut self.observer);
+        attempt.goal = passes.goal;
+        lower::check_least_size(&passes.program)
+            .map_err(|(error, missing)| LinkError::TooLarge(error, missing))?;
         let mut needs = needs_of(checked, &passes.program);
         let facts = mos6502::lower_to_bytes(&mut passes);
         let lowered = mos6502::compile_functions(passes, facts);
@@ -335,8 +332,13 @@ fn lowered(checked: &tree::Program) -> Result<ir::Program, Vec<Diagnostic>> {
     Ok(program)
 }
 
-fn optimised(program: ir::Program, goal: Optimisation, observer: &mut Observer) -> PassManager<'_> {
-    let mut passes = PassManager::new(program, goal, observer);
+fn optimised<'a>(
+    program: ir::Program,
+    attempt: &Attempt,
+    observer: &'a mut Observer,
+) -> PassManager<'a> {
+    let mut passes = PassManager::new(program, attempt.goal, observer);
+    passes.room_for_speed = attempt.room_for_speed;
     passes.run("lower", |_| ());
     opt::optimise(&mut passes);
     passes

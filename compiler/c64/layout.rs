@@ -128,8 +128,12 @@ impl Layout {
         if packer.unplaced.is_empty() {
             return Ok(packer.layout);
         }
-        let report = overflow::report(memory, requests, &packer.unplaced, &packer.free);
-        Err(LinkError::TooLarge(report))
+        Err(overflow::report(
+            memory,
+            requests,
+            &packer.unplaced,
+            &packer.free,
+        ))
     }
 }
 

@@ -26,8 +26,8 @@ const LARGE_PART: usize = 0x4000;
 
 #[derive(Debug)]
 pub enum LinkError {
-    /// Smaller code might fit.
-    TooLarge(Diagnostic),
+    /// Smaller code might fit. At least this many bytes are missing.
+    TooLarge(Diagnostic, usize),
     Invalid(Vec<Diagnostic>),
 }
 
@@ -40,7 +40,7 @@ impl From<Vec<Diagnostic>> for LinkError {
 impl LinkError {
     pub fn into_diagnostics(self) -> Vec<Diagnostic> {
         match self {
-            Self::TooLarge(error) => vec![error],
+            Self::TooLarge(error, _) => vec![error],
             Self::Invalid(errors) => errors,
         }
     }
@@ -69,7 +69,7 @@ pub fn build(
 
     let mut arranged = arrange(memory, &sections, &sizes, boot, &runtime, false);
     let mut warnings = Vec::new();
-    if let Err(LinkError::TooLarge(_)) = arranged {
+    if let Err(LinkError::TooLarge(..)) = arranged {
         let has_large_part = sizes.iter().any(|piece| piece.size > LARGE_PART);
         if has_large_part {
             boot::start_elsewhere(&mut sections, start);

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::Memory;
 use super::layout::{Layout, Request};
 use super::space::Space;
+use super::{LinkError, Memory};
 use crate::asm::{Kind, Owner, Placement, Section};
 use crate::runtime::{Kept, Runtime};
 use crate::source::Diagnostic;
@@ -19,7 +19,7 @@ pub fn report(
     requests: &[Request],
     unplaced: &[usize],
     free: &Space,
-) -> Diagnostic {
+) -> LinkError {
     let unplaced: Vec<&Request> = unplaced.iter().map(|&index| &requests[index]).collect();
     let kinds = || unplaced.iter().map(|request| request.section.kind);
     let zones = if kinds().any(Kind::is_loaded) {
@@ -55,13 +55,14 @@ pub fn report(
     parts.sort_by_key(|part| Reverse(part.size));
     let parts = parts.iter().take(PARTS_NAMED);
     let parts = parts.map(|part| format!("\n{:>8} bytes: {}", part.size, part.section.name));
-    error
+    let error = error
         .note(format!(
             "its largest parts are{}",
             parts.collect::<String>()
         ))
         .help("use smaller arrays, types or pictures, or load some of them from disk with DLOAD")
-        .help("or make parts of it, which a STORAGE block names and CHAIN starts")
+        .help("or make parts of it, which a STORAGE block names and CHAIN starts");
+    LinkError::TooLarge(error, past_total)
 }
 
 /// Warns of each statement whose memory something else had to be put in.

@@ -1,15 +1,15 @@
 //! A function's control-flow graph: order, predecessors, dominators and loops.
 
 use cranelift_entity::SecondaryMap;
-use smallvec::SmallVec;
 
+use super::dominators::{self, Predecessors};
 use super::{Block, Function};
 
 pub struct Cfg {
     /// The reachable blocks, in reverse postorder.
     pub order: Vec<Block>,
     /// Each edge into a block: where it comes from, and which of that block's edges it is.
-    pub predecessors: SecondaryMap<Block, SmallVec<[(Block, usize); 2]>>,
+    pub predecessors: Predecessors,
     /// Natural loops; each comes before those that enclose it. Cycles with several entries are not loops.
     pub loops: Vec<Loop>,
     /// The index of the innermost loop around each block.
@@ -28,16 +28,19 @@ pub struct Loop {
 }
 
 const UNREACHED: usize = usize::MAX;
+/// Passes take time for each loop around a block, and GOTOs can nest thousands. So a cycle that
+/// leads to a nest this deep does not count as a loop.
+const DEEPEST_NEST: usize = 128;
 
 impl Cfg {
     pub fn new(function: &Function) -> Self {
         let mut cfg = Self {
             order: function.reachable(function.start, |_| false),
-            predecessors: SecondaryMap::new(),
+            predecessors: SecondaryMap::with_capacity(function.blocks.len()),
             loops: Vec::new(),
             loop_of: SecondaryMap::new(),
             position: SecondaryMap::with_default(UNREACHED),
-            dominator: SecondaryMap::with_default(function.start),
+            dominator: SecondaryMap::new(),
             subtree: SecondaryMap::with_default((0, 1)),
         };
         for (position, &block) in cfg.order.iter().enumerate() {
@@ -46,7 +49,7 @@ impl Cfg {
                 cfg.predecessors[edge.to].push((block, index));
             }
         }
-        cfg.find_dominators();
+        cfg.dominator = dominators::find(function, &cfg.predecessors);
         cfg.number_dominator_tree();
         cfg.find_loops();
         cfg
@@ -101,32 +104,25 @@ impl Cfg {
         self.loops_around(block).find(|&around| around >= index) == Some(index)
     }
 
+    /// Solves a problem whose facts flow backward. `update` says whether those of a block have changed.
+    pub fn settle_backward(&self, mut update: impl FnMut(Block) -> bool) {
+        let mut stale = SecondaryMap::with_default(true);
+        let mut sweep = 0;
+        while self.order.iter().any(|&block| stale[block]) {
+            for block in backward_sweep(&self.order, sweep) {
+                if std::mem::take(&mut stale[block]) && update(block) {
+                    (self.predecessors[block].iter()).for_each(|edge| stale[edge.0] = true);
+                }
+            }
+            sweep += 1;
+        }
+    }
+
     /// The edges that enter a loop from outside.
     pub fn loop_entries(&self, index: usize) -> impl Iterator<Item = (Block, usize)> {
         let header = self.loops[index].header;
         let edges = self.predecessors[header].iter().copied();
         edges.filter(move |edge| !self.dominates(header, edge.0))
-    }
-
-    /// The algorithm of Cooper, Harvey and Kennedy.
-    fn find_dominators(&mut self) {
-        for round in 0.. {
-            let mut changed = round == 0;
-            for position in 1..self.order.len() {
-                let block = self.order[position];
-                let sources = self.predecessors[block].iter().map(|edge| edge.0);
-                let known = sources.filter(|&from| round > 0 || self.position[from] < position);
-                if let Some(dominator) =
-                    known.reduce(|left, right| self.common_dominator(left, right))
-                {
-                    changed |= self.dominator[block] != dominator;
-                    self.dominator[block] = dominator;
-                }
-            }
-            if !changed {
-                return;
-            }
-        }
     }
 
     fn number_dominator_tree(&mut self) {
@@ -142,13 +138,14 @@ impl Cfg {
     }
 
     fn find_loops(&mut self) {
+        let (mut heights, mut full_nest) = (Vec::new(), None);
         for position in (0..self.order.len()).rev() {
             let header = self.order[position];
             let sources = self.predecessors[header].iter().map(|edge| edge.0);
             let mut pending: Vec<Block> = sources
                 .filter(|&from| self.dominates(header, from))
                 .collect();
-            if pending.is_empty() {
+            if pending.is_empty() || full_nest.is_some_and(|nest| self.dominates(header, nest)) {
                 continue;
             }
             let index = self.loops.len();
@@ -158,16 +155,21 @@ impl Cfg {
                 blocks: Vec::new(),
             });
             self.loop_of[header] = Some(index);
+            heights.push(1);
             while let Some(mut block) = pending.pop() {
                 match self.loops_around(block).last() {
                     Some(outermost) if outermost == index => continue,
                     Some(inner) => {
                         self.loops[inner].parent = Some(index);
+                        heights[index] = usize::max(heights[index], heights[inner] + 1);
                         block = self.loops[inner].header;
                     }
                     None => self.loop_of[block] = Some(index),
                 }
                 pending.extend(self.predecessors[block].iter().map(|edge| edge.0));
+            }
+            if heights[index] >= DEEPEST_NEST {
+                full_nest = Some(header);
             }
         }
         for &block in &self.order {
@@ -178,4 +180,17 @@ impl Cfg {
             }
         }
     }
+}
+
+/// The order for a sweep of a backward problem. A few sweeps from the end settle nested loops, but
+/// would pass only one link each of a chain of backward jumps, so later ones go both ways by turns.
+pub fn backward_sweep(order: &[Block], sweep: usize) -> impl Iterator<Item = Block> {
+    let from_start = sweep > 2 && sweep % 2 == 1;
+    (0..order.len()).map(move |nth| {
+        order[if from_start {
+            nth
+        } else {
+            order.len() - 1 - nth
+        }]
+    })
 }

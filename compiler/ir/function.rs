@@ -429,7 +429,8 @@ impl Function {
 
     /// The blocks that `from` reaches without entering one that `stop` names, in reverse postorder.
     pub fn reachable(&self, from: Block, stop: impl Fn(Block) -> bool) -> Vec<Block> {
-        let mut seen = rustc_hash::FxHashSet::from_iter([from]);
+        let mut seen = fixedbitset::FixedBitSet::with_capacity(self.blocks.len());
+        seen.insert(from.as_u32() as usize);
         let mut stack = vec![(from, self.blocks[from].exit.edges.len())];
         let mut order = Vec::new();
         while let Some((block, left)) = stack.last_mut() {
@@ -440,7 +441,7 @@ impl Function {
             };
             *left = index;
             let next = self.blocks[*block].exit.edges[index].to;
-            if !stop(next) && seen.insert(next) {
+            if !stop(next) && !seen.put(next.as_u32() as usize) {
                 stack.push((next, self.blocks[next].exit.edges.len()));
             }
         }

@@ -6,6 +6,7 @@
 mod askers;
 mod builder;
 mod cfg;
+mod dominators;
 mod function;
 mod handlers;
 #[cfg(test)]
@@ -19,7 +20,7 @@ mod recursion;
 mod verify;
 
 pub use builder::Builder;
-pub use cfg::Cfg;
+pub use cfg::{Cfg, backward_sweep};
 use cranelift_entity::{PrimaryMap, entity_impl};
 pub use function::{Edge, Entry, Exit, ExitKind, Function};
 pub use op::{Access, Address, Binary, ByteOp, Condition, Level, Op, Symbol, Width};

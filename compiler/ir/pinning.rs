@@ -35,9 +35,9 @@ impl Users {
 pub fn pin_shared_storage(program: &mut Program, homes: &mut FxHashMap<Variable, Object>) {
     let mut variables: SecondaryMap<Variable, Users> = SecondaryMap::new();
     let mut objects: SecondaryMap<Object, Users> = SecondaryMap::new();
-    for thread in program.threads() {
-        for id in program.reachable_from([thread]).ones() {
-            for instruction in program.functions[FunctionId::new(id)].instructions() {
+    for (id, threads) in program.threads_of_functions().iter() {
+        for &thread in threads {
+            for instruction in program.functions[id].instructions() {
                 match instruction.op {
                     Op::Get(variable) => variables[variable].note(thread, false),
                     Op::Set(variable) => variables[variable].note(thread, true),
@@ -149,14 +149,33 @@ impl Program {
         let mut pending: Vec<FunctionId> = roots.into_iter().collect();
         while let Some(id) = pending.pop() {
             if !seen.put(id.index()) {
-                pending.extend(self.functions[id].callees());
-                for instruction in self.functions[id].instructions() {
-                    if let Op::Assembly(assembly) = instruction.op {
-                        pending.extend(&self.assembly[assembly].leads_to);
-                    }
-                }
+                self.add_successors(id, &mut pending);
             }
         }
         seen
+    }
+
+    /// The threads that run each function, but no more than the two that show it to be shared.
+    pub fn threads_of_functions(&self) -> SecondaryMap<FunctionId, Vec<FunctionId>> {
+        let mut threads: SecondaryMap<FunctionId, Vec<FunctionId>> = SecondaryMap::new();
+        for thread in self.threads() {
+            let mut pending = vec![thread];
+            while let Some(id) = pending.pop() {
+                if threads[id].len() < 2 && !threads[id].contains(&thread) {
+                    threads[id].push(thread);
+                    self.add_successors(id, &mut pending);
+                }
+            }
+        }
+        threads
+    }
+
+    fn add_successors(&self, id: FunctionId, list: &mut Vec<FunctionId>) {
+        list.extend(self.functions[id].callees());
+        for instruction in self.functions[id].instructions() {
+            if let Op::Assembly(assembly) = instruction.op {
+                list.extend(&self.assembly[assembly].leads_to);
+            }
+        }
     }
 }

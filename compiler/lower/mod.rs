@@ -7,6 +7,7 @@ mod storage;
 mod values;
 
 use cranelift_entity::SecondaryMap;
+pub use limit::check_least_size;
 
 use crate::ir::{self, Block, Builder, Value};
 use crate::source::{Diagnostic, Span};

@@ -1,6 +1,7 @@
 //! Simplifies instructions by algebra, and reuses results that are already at hand.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,8 +15,11 @@ pub fn run(program: &mut Program) {
     let effects = Effects::new(program);
     for (id, function) in &mut program.functions {
         let cfg = Cfg::new(function);
+        let slots = version_slots(function, &program.objects);
         let mut folder = Folder {
             uses: function.use_counts(),
+            versions: vec![0; slots.len().min(MOST_VERSIONS)].into(),
+            slots,
             block: function.start,
             function,
             objects: &program.objects,
@@ -25,15 +29,32 @@ pub fn run(program: &mut Program) {
             depth: 0,
             reuse: effects.may_keep_values(id),
             known: FxHashMap::default(),
-            versions: Versions::default(),
             clock: 0,
         };
         folder.fold_function();
     }
 }
 
-/// A number for each object written so far, which changes whenever the object may have.
-type Versions = FxHashMap<Object, u32>;
+/// A number for each object that is loaded, which changes whenever the object may have.
+type Versions = Rc<[u32]>;
+/// Each block has its own versions, so further objects share these.
+const MOST_VERSIONS: usize = 512;
+
+fn version_slots(
+    function: &Function,
+    objects: &PrimaryMap<Object, ObjectData>,
+) -> FxHashMap<Object, usize> {
+    let mut slots = FxHashMap::default();
+    for instruction in function.instructions() {
+        if let Op::Load(Access { object, .. }) = instruction.op
+            && !objects[object].pinned
+        {
+            let next = slots.len() % MOST_VERSIONS;
+            slots.entry(object).or_insert(next);
+        }
+    }
+    slots
+}
 
 /// An operation, its arguments, its width, and the version of the object that it reads.
 type Key = (Op, SmallVec<[Value; 4]>, Width, u32);
@@ -55,6 +76,7 @@ pub(super) struct Folder<'a> {
     depth: usize,
     reuse: bool,
     known: FxHashMap<Key, SmallVec<[(Block, Value); 1]>>,
+    slots: FxHashMap<Object, usize>,
     versions: Versions,
     clock: u32,
 }
@@ -72,7 +94,7 @@ impl Folder<'_> {
             self.function.resolve_exit(block);
             self.span = self.function.blocks[block].exit.span;
             self.simplify_exit(block);
-            at_end[block] = std::mem::take(&mut self.versions);
+            at_end[block] = self.versions.clone();
         }
         self.function.resolve_aliases();
     }
@@ -81,10 +103,10 @@ impl Folder<'_> {
     fn enter(
         &mut self,
         at_end: &SecondaryMap<Block, Versions>,
-        written_anywhere: &OnceCell<FxHashSet<Object>>,
+        written_anywhere: &OnceCell<FxHashSet<usize>>,
     ) {
         let (cfg, block) = (self.cfg, self.block);
-        let mut changed: Vec<Object> = Vec::new();
+        let mut changed: Vec<usize> = Vec::new();
         let (back, forward): (Vec<Block>, Vec<Block>) = cfg.predecessors[block]
             .iter()
             .map(|edge| edge.0)
@@ -93,15 +115,13 @@ impl Folder<'_> {
             self.versions = at_end[first].clone();
             for &other in others {
                 let (ours, theirs) = (&at_end[first], &at_end[other]);
-                changed.extend(
-                    ours.keys()
-                        .chain(theirs.keys())
-                        .filter(|object| ours.get(object) != theirs.get(object)),
-                );
+                if !Rc::ptr_eq(ours, theirs) {
+                    changed.extend((0..ours.len()).filter(|&slot| ours[slot] != theirs[slot]));
+                }
             }
         }
         match cfg.loop_of[block] {
-            _ if back.is_empty() => {}
+            _ if back.is_empty() || self.slots.is_empty() => {}
             Some(index) if back.iter().all(|&from| cfg.dominates(block, from)) => {
                 changed.extend(self.written_in(&cfg.loops[index].blocks));
             }
@@ -110,19 +130,24 @@ impl Folder<'_> {
         self.renew(changed);
     }
 
-    fn written_in(&self, blocks: &[Block]) -> FxHashSet<Object> {
+    fn written_in(&self, blocks: &[Block]) -> FxHashSet<usize> {
         let values = blocks
             .iter()
             .flat_map(|&block| &self.function.blocks[block].body);
         values
-            .flat_map(|&value| written_by(self.effects, self.function.op(value)))
+            .flat_map(|&value| self.slots_written(self.function.op(value)))
             .collect()
     }
 
-    fn renew(&mut self, objects: impl IntoIterator<Item = Object>) {
+    fn slots_written(&self, op: Op) -> impl Iterator<Item = usize> {
+        written_by(self.effects, op).filter_map(|object| self.slots.get(&object).copied())
+    }
+
+    fn renew(&mut self, slots: Vec<usize>) {
         self.clock += 1;
-        self.versions
-            .extend(objects.into_iter().map(|object| (object, self.clock)));
+        for slot in slots {
+            Rc::make_mut(&mut self.versions)[slot] = self.clock;
+        }
     }
 
     fn fold_instruction(&mut self, value: Value) {
@@ -138,7 +163,7 @@ impl Folder<'_> {
             return self.function.alias(value, simpler);
         }
         self.function.blocks[self.block].body.push(value);
-        self.renew(written_by(self.effects, op));
+        self.renew(self.slots_written(op).collect());
         match op {
             Op::Store(access) => self.remember(Op::Load(access), &args[..1], width, args[1]),
             _ => self.remember(op, &args, width, value),
@@ -197,7 +222,7 @@ impl Folder<'_> {
         let version = match op {
             _ if !self.reuse => return None,
             Op::Load(Access { object, .. }) if !self.objects[object].pinned => {
-                self.versions.get(&object).copied().unwrap_or(0)
+                self.versions[*self.slots.get(&object)?]
             }
             Op::Read {
                 owner: Some(table), ..

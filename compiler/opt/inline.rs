@@ -29,7 +29,7 @@ pub fn where_smaller(program: &mut Program) {
         if absorbed.contains(&caller) {
             continue;
         }
-        let mut size = sizes[caller];
+        let (mut size, mut taken_in) = (sizes[caller], Vec::new());
         inline_calls(program, caller, |program, _, callee| {
             let only_call = effects.callers[callee].len() == 1
                 && program.functions[callee].entry == Entry::Internal;
@@ -38,11 +38,16 @@ pub fn where_smaller(program: &mut Program) {
             let chosen = wanted && may_inline(program, &effects, caller, callee);
             if chosen {
                 size += sizes[callee];
-                absorbed.extend(only_call.then_some(callee));
+                taken_in.extend(only_call.then_some(callee));
             }
             chosen
         });
         sizes[caller] = size;
+        // Along a chain of calls, each body would otherwise be held once for every caller above it.
+        for callee in taken_in {
+            program.functions[callee] = Function::new("");
+            absorbed.insert(callee);
+        }
     }
 }
 

@@ -63,6 +63,14 @@ pub fn optimise(passes: &mut PassManager) {
     passes.run("inline", inline::where_smaller);
     passes.run("scalars", scalars::run);
     simplify(passes);
+    let sizes = passes
+        .program
+        .functions
+        .values()
+        .map(analysis::function_size);
+    if sizes.sum::<usize>() > passes.room_for_speed {
+        passes.goal = Optimisation::Size;
+    }
     if passes.goal == Optimisation::Speed {
         let budget = &mut Budget::for_program(&passes.program);
         for _ in 0..INLINING_ROUNDS {

@@ -92,24 +92,14 @@ impl Promoter {
 
     fn find_wanted(&self, function: &Function, cfg: &Cfg) -> Wanted {
         let mut wanted = Wanted::new();
-        let mut stale = SecondaryMap::with_default(true);
-        while cfg.order.iter().any(|&block| stale[block]) {
-            for &block in cfg.order.iter().rev() {
-                if !std::mem::take(&mut stale[block]) {
-                    continue;
-                }
-                let mut before = self.wanted_after(function, block, &wanted);
-                for &value in function.blocks[block].body.iter().rev() {
-                    self.step_back(function.op(value), &mut before);
-                }
-                if before != wanted[block] {
-                    wanted[block] = before;
-                    cfg.predecessors[block]
-                        .iter()
-                        .for_each(|edge| stale[edge.0] = true);
-                }
+        cfg.settle_backward(|block| {
+            let mut before = self.wanted_after(function, block, &wanted);
+            for &value in function.blocks[block].body.iter().rev() {
+                self.step_back(function.op(value), &mut before);
             }
-        }
+            let old = std::mem::replace(&mut wanted[block], before);
+            old != wanted[block]
+        });
         wanted
     }
 

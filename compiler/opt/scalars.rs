@@ -8,6 +8,9 @@ use crate::ir::{Datum, Function, Object, Op, Program, Value, Variable, VariableD
 /// The first byte and the width of a part of an object.
 type Part = (u32, Width);
 
+/// The back end takes time for each pair of variables that are live together.
+const MOST_PARTS: usize = 500;
+
 pub fn run(program: &mut Program) {
     let mut parts: SecondaryMap<Object, Option<Vec<Part>>> =
         SecondaryMap::with_default(Some(Vec::new()));
@@ -33,6 +36,9 @@ pub fn run(program: &mut Program) {
             .windows(2)
             .any(|pair| pair[0].0 + pair[0].1.bytes() as u32 > pair[1].0);
         if data.pinned || overlap || data.contents.iter().any(|&datum| datum != Datum::Byte(0)) {
+            continue;
+        }
+        if variables.len() + parts.len() > MOST_PARTS {
             continue;
         }
         for part @ (offset, width) in parts {

@@ -99,7 +99,7 @@ fn a_far_section_does_not_pad_the_file_and_a_pool_grows() {
 
 #[test]
 fn too_large_says_by_how_much_and_names_the_parts() {
-    let Err(LinkError::TooLarge(error)) = crowded(20) else {
+    let Err(LinkError::TooLarge(error, _)) = crowded(20) else {
         panic!("it should be too large")
     };
     assert!(error.message.starts_with("the program is too large by "));

@@ -55,3 +55,50 @@ fn more_variables_than_the_optimiser_follows_keep_their_values() {
     }
     assert_eq!(screen(&source), values[1200].to_string());
 }
+
+#[test]
+fn code_whose_least_size_is_above_the_memory_is_refused_before_it_is_generated() {
+    let said = diagnostics_of(&"POKE 2, 3\n".repeat(33_000));
+    assert!(said.contains("takes at least 66000 bytes"), "{said}");
+}
+
+#[test]
+fn code_that_only_looks_too_large_is_compiled_for_speed() {
+    let sums = "wide& = wide& + PEEK(2) + PEEK(3)\n".repeat(1100);
+    assert_eq!(diagnostics_of(&(sums + "POKE 2, wide&")), "");
+}
+
+#[test]
+fn backward_jumps_may_nest_deeper_than_loops_are_followed() {
+    let link = |n: usize| format!("l{n}: INC steps: IF down THEN GOTO l{}\n", n - 1);
+    let chain: String = (1..=200).map(link).collect();
+    let source = format!(
+        "DIM down AS BYTE\nl0: down = PEEK(2) AND 0\n{chain}INC turns\n\
+         IF turns < 3 THEN: down = 1: GOTO l200: ENDIF\nPRINT steps"
+    );
+    assert_eq!(screen(&source), (200 + 2 * 400).to_string());
+}
+
+#[test]
+fn a_procedure_with_hundreds_of_returns_gives_each_result() {
+    let returns = (0..220).map(|n| format!("IF a = {n} THEN RETURN {}\n", 3 * n));
+    let source = format!(
+        "PROCEDURE triple[a AS BYTE]\n{}END PROC[0]\n\
+         FOR i = 0 TO 219: wrong = wrong + (triple[i] <> 3 * i): NEXT\nPRINT wrong; triple[219]",
+        returns.collect::<String>()
+    );
+    assert_eq!(screen(&source), "0657");
+}
+
+#[test]
+fn hundreds_of_arrays_keep_their_elements_apart() {
+    let arrays: String = (0..=520)
+        .map(|n| format!("DIM a{n}(2) AS BYTE\n"))
+        .collect();
+    let step = |n: usize| format!("a{n}(i) = a{}(j) + 1: a{n}(j) = a{n}(i) + a{n}(j)\n", n - 1);
+    let steps: String = (1..=520).map(step).collect();
+    let source =
+        format!("{arrays}POKEW 700, 0: i# = PEEK(700): j# = PEEK(701)\n{steps}PRINT a520(0)");
+    let last = (0..520).fold(0_u8, |value, _| value.wrapping_add(1).wrapping_mul(2));
+    assert_eq!(screen(&source), last.to_string());
+}

@@ -70,7 +70,10 @@ impl Sharing {
             let is_changed = |item: &&Item| uses[item].writes && program_uses.contains_key(item);
             let changed: Vec<Item> = uses.keys().filter(is_changed).copied().collect();
             let (mut locals, mut borrowed) = (Vec::new(), Vec::new());
-            let others = program.reachable_from(open.iter().copied().filter(|&it| it != id));
+            let others = match open.contains(&id) {
+                true => program.reachable_from(open.iter().copied().filter(|&it| it != id)),
+                false => interruptible.clone(),
+            };
             let common = touches.within(program, &(&reached & &others), false);
             let draws = uses.contains_key(&Item::State(State::Unit(symbol::BITMAP_PLAIN_INK)));
             for item in exposure::set_before_use(program, &touches, id, &changed) {

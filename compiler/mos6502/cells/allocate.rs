@@ -73,15 +73,8 @@ pub fn called(instruction: &Instruction) -> Option<FunctionId> {
 
 impl Allocator {
     pub fn new(program: &Program) -> Self {
-        let mut threads: SecondaryMap<FunctionId, Vec<FunctionId>> = SecondaryMap::new();
-        for thread in program.threads() {
-            program
-                .reachable_from([thread])
-                .ones()
-                .for_each(|id| threads[FunctionId::new(id)].push(thread));
-        }
         let mut pools = SecondaryMap::new();
-        for (id, threads) in threads.iter() {
+        for (id, threads) in program.threads_of_functions().iter() {
             if let [only] = threads[..] {
                 pools[id] = Pool::Thread(only);
             }

@@ -22,31 +22,57 @@ pub trait CellUser {
     }
 }
 
-/// Few cells are live at once, however many there are, so a set is a sorted list.
+/// Few cells are live at once, or else they are neighbours, as the homes of variables are. So a set
+/// is a sorted list of those words of a bit set that are not zero, each with its number.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct Live(Vec<Cell>);
+pub struct Live(Vec<(u32, u64)>);
 
 impl Live {
     pub fn contains(&self, cell: Cell) -> bool {
-        self.0.binary_search(&cell).is_ok()
+        let (word, bit) = self.find(cell);
+        word.is_ok_and(|word| self.0[word].1 & bit != 0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        self.0.iter().copied()
+        self.0.iter().flat_map(|&(number, bits)| {
+            let rest = |&bits: &u64| Some(bits & (bits - 1)).filter(|&rest| rest != 0);
+            std::iter::successors(Some(bits), rest)
+                .map(move |bits| Cell::from_u32(number * u64::BITS + bits.trailing_zeros()))
+        })
     }
 
     /// Turns what is live after `user` into what is live before it.
     pub fn step_back(&mut self, user: &impl CellUser) {
         for cell in user.replaces() {
-            if let Ok(position) = self.0.binary_search(&cell) {
-                self.0.remove(position);
+            if let (Ok(word), bit) = self.find(cell) {
+                self.0[word].1 &= !bit;
+                if self.0[word].1 == 0 {
+                    self.0.remove(word);
+                }
             }
         }
         for cell in user.reads() {
-            if let Err(position) = self.0.binary_search(&cell) {
-                self.0.insert(position, cell);
+            match self.find(cell) {
+                (Ok(word), bit) => self.0[word].1 |= bit,
+                (Err(word), bit) => self.0.insert(word, (cell.as_u32() / u64::BITS, bit)),
             }
         }
+    }
+
+    /// Where the cell's word is or would be in the list, and its bit.
+    fn find(&self, cell: Cell) -> (Result<usize, usize>, u64) {
+        let (number, bit) = (cell.as_u32() / u64::BITS, cell.as_u32() % u64::BITS);
+        (self.0.binary_search_by_key(&number, |it| it.0), 1 << bit)
+    }
+
+    fn union<'a>(sets: impl Iterator<Item = &'a Self>) -> Self {
+        let mut words: Vec<(u32, u64)> = sets.flat_map(|set| &set.0).copied().collect();
+        words.sort_by_key(|word| word.0);
+        words.dedup_by(|next, kept| {
+            kept.1 |= if next.0 == kept.0 { next.1 } else { 0 };
+            next.0 == kept.0
+        });
+        Self(words)
     }
 }
 
@@ -65,33 +91,14 @@ impl CellLiveness {
             before: SecondaryMap::new(),
             after: SecondaryMap::new(),
         };
-        let mut stale = SecondaryMap::with_default(true);
-        while cfg.order.iter().any(|&block| stale[block]) {
-            for &block in cfg.order.iter().rev() {
-                if !std::mem::take(&mut stale[block]) {
-                    continue;
-                }
-                let successors = graph.blocks[block].exit.edges.iter();
-                let mut live = Live(
-                    successors
-                        .flat_map(|edge| liveness.before[edge.to].iter())
-                        .collect(),
-                );
-                live.0.sort();
-                live.0.dedup();
-                liveness.after[block] = live.clone();
-                code[block]
-                    .iter()
-                    .rev()
-                    .for_each(|user| live.step_back(user));
-                if live != liveness.before[block] {
-                    liveness.before[block] = live;
-                    cfg.predecessors[block]
-                        .iter()
-                        .for_each(|edge| stale[edge.0] = true);
-                }
-            }
-        }
+        cfg.settle_backward(|block| {
+            let successors = graph.blocks[block].exit.edges.iter();
+            let mut live = Live::union(successors.map(|edge| &liveness.before[edge.to]));
+            liveness.after[block] = live.clone();
+            (code[block].iter().rev()).for_each(|user| live.step_back(user));
+            let old = std::mem::replace(&mut liveness.before[block], live);
+            old != liveness.before[block]
+        });
         liveness
     }
 }

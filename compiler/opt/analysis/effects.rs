@@ -4,6 +4,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use fixedbitset::FixedBitSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::DfsPostOrder;
 
 use crate::ir::{ExitKind, Function, FunctionId, Object, Op, Program};
 
@@ -11,7 +12,7 @@ use crate::ir::{ExitKind, Function, FunctionId, Object, Op, Program};
 pub struct Summary {
     /// The variables that may have changed when it returns, by index.
     pub sets: FixedBitSet,
-    /// The same for objects.
+    /// The same for objects that are not pinned.
     pub stores: FixedBitSet,
     pub returns: bool,
     /// It holds inline assembly, which may look at the stack and may return.
@@ -35,7 +36,8 @@ impl Summary {
 
 pub struct Effects {
     pub of: SecondaryMap<FunctionId, Summary>,
-    /// Functions that call each other, callees first. Calls that never return do not count.
+    /// Functions that call each other, callees first, also within a group as far as can be.
+    /// Calls that never return do not count.
     pub groups: Vec<Vec<FunctionId>>,
     pub callers: SecondaryMap<FunctionId, Vec<FunctionId>>,
     /// The objects that anything stores to or that are pinned, by index.
@@ -137,7 +139,16 @@ impl Effects {
                 );
             }
         }
-        for (group, nodes) in kosaraju_scc(&graph).into_iter().enumerate() {
+        let mut search = DfsPostOrder::empty(&graph);
+        let (mut finished, mut count) = (vec![0; graph.node_count()], 0);
+        for root in graph.node_indices() {
+            search.move_to(root);
+            while let Some(node) = search.next(&graph) {
+                (finished[node.index()], count) = (count, count + 1);
+            }
+        }
+        for (group, mut nodes) in kosaraju_scc(&graph).into_iter().enumerate() {
+            nodes.sort_by_key(|node| finished[node.index()]);
             let members: Vec<FunctionId> = nodes
                 .iter()
                 .map(|node| FunctionId::new(node.index()))
@@ -173,9 +184,12 @@ fn own_effects(program: &Program, function: &Function) -> Summary {
             Op::Set(variable) => summary.sets.insert(variable.index()),
             Op::Assembly(_) => (summary.has_assembly, summary.returns) = (true, true),
             Op::DropReturn => summary.pops = true,
-            op => summary
-                .stores
-                .extend(op.object_written().map(Object::index)),
+            op => {
+                let written = op
+                    .object_written()
+                    .filter(|&it| !program.objects[it].pinned);
+                summary.stores.extend(written.map(Object::index));
+            }
         }
     }
     summary

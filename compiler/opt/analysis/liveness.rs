@@ -1,12 +1,10 @@
 //! Which variables hold a value that will be read, across the whole program.
 
-use std::collections::VecDeque;
-
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fixedbitset::FixedBitSet;
 
 use super::Effects;
-use crate::ir::{Block, ExitKind, Function, FunctionId, Op, Program};
+use crate::ir::{Block, ExitKind, Function, FunctionId, Op, Program, backward_sweep};
 
 /// All sets hold variables by index.
 pub struct Liveness {
@@ -96,9 +94,9 @@ impl Liveness {
     pub fn live_in(&self, function: &Function, at_return: &FixedBitSet) -> LiveIn {
         let order = function.reachable(function.start, |_| false);
         let mut live_in = SecondaryMap::with_default(self.none.clone());
-        loop {
+        for sweep in 0.. {
             let mut changed = false;
-            for &block in order.iter().rev() {
+            for block in backward_sweep(&order, sweep) {
                 let mut live = self.live_out(function, block, &live_in, at_return);
                 for &value in function.blocks[block].body.iter().rev() {
                     self.step_back(function.op(value), &mut live, at_return);
@@ -109,9 +107,10 @@ impl Liveness {
                 }
             }
             if !changed {
-                return live_in;
+                break;
             }
         }
+        live_in
     }
 
     /// What is live before the block's exit.
@@ -151,21 +150,21 @@ impl Liveness {
     }
 }
 
-/// Visits the functions in order, and again each that a visit asks for.
+/// Visits the functions in order, and again each that a visit asks for. Later rounds keep to the
+/// order too, so that news goes a long way round a cycle of calls in each.
 fn until_settled(
     order: impl Iterator<Item = FunctionId>,
     mut visit: impl FnMut(FunctionId, &mut Vec<FunctionId>),
 ) {
-    let mut queue: VecDeque<FunctionId> = order.collect();
+    let order: Vec<FunctionId> = order.collect();
     let mut waiting = SecondaryMap::with_default(true);
     let mut again = Vec::new();
-    while let Some(id) = queue.pop_front() {
-        waiting[id] = false;
-        visit(id, &mut again);
-        queue.extend(
-            again
-                .drain(..)
-                .filter(|&next| !std::mem::replace(&mut waiting[next], true)),
-        );
+    while order.iter().any(|&id| waiting[id]) {
+        for &id in &order {
+            if std::mem::take(&mut waiting[id]) {
+                visit(id, &mut again);
+                again.drain(..).for_each(|next| waiting[next] = true);
+            }
+        }
     }
 }

@@ -5,6 +5,8 @@ use crate::ir::{Binary, Block, Condition, ExitKind, Function, Op, Value};
 
 /// Only this many of the nearest comparisons of a value are looked at, which keeps the time linear.
 pub(super) const NEAREST_TESTS: usize = 16;
+/// For the same reason, a switch with more cases than a byte has shows nothing in them.
+const MOST_EDGES: usize = 257;
 
 /// The one value that this one follows from: by extension, or by adding a constant.
 pub(super) fn source_of(function: &Function, value: Value) -> Option<Value> {
@@ -165,6 +167,7 @@ impl FunctionRanges {
         let nearest = tests[end.saturating_sub(NEAREST_TESTS)..end].iter();
         nearest
             .filter(move |&&test| cfg.dominates(test, block))
+            .filter(|&&test| function.blocks[test].exit.edges.len() <= MOST_EDGES)
             .filter_map(move |&test| {
                 let is_only_way_in = |to: Block| {
                     cfg.dominates(to, block)
