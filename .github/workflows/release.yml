@@ -1,4 +1,5 @@
-# Builds ugb64 for Linux, macOS and Windows. A tag such as v1.2.0 also drafts a release with the three.
+# Builds ugb64 for Linux, macOS and Windows. A tag such as v1.2.0 also drafts a release with the three
+# and the VS Code extension.
 name: Release
 
 on:
@@ -78,9 +79,29 @@ jobs:
           path: packed/*
           if-no-files-found: error
 
+  extension:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+
+      - name: Pack
+        working-directory: editors/vscode
+        run: |
+          npm ci
+          npm run package
+          mv ugb64.vsix ugb64-vscode.vsix
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ugb64-vscode
+          path: editors/vscode/ugb64-vscode.vsix
+          if-no-files-found: error
+
   draft:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, extension]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

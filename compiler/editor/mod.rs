@@ -6,6 +6,8 @@ mod fields;
 mod fixes;
 mod format;
 mod forms;
+#[cfg(test)]
+mod grammar;
 mod meaning;
 #[cfg(test)]
 mod reference;

@@ -91,6 +91,11 @@ impl Dialect {
         self.keywords.get(spelling)
     }
 
+    #[cfg(test)]
+    pub fn spellings(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.keywords.spellings()
+    }
+
     /// Every keyword in its full spelling, in alphabetical order.
     pub fn keywords(&self) -> Vec<&'static str> {
         let mut keywords: Vec<_> = self.keywords.all().collect();

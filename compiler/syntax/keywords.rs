@@ -129,6 +129,14 @@ impl Keywords {
         entries.filter_map(|(spelling, keyword)| (spelling == keyword).then_some(*keyword))
     }
 
+    /// Each spelling with its keyword.
+    #[cfg(test)]
+    pub fn spellings(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.by_spelling
+            .iter()
+            .map(|(spelling, keyword)| (*spelling, *keyword))
+    }
+
     fn insert(&mut self, spelling: &'static str, keyword: &'static str) {
         self.longest = self.longest.max(spelling.len());
         self.by_spelling.insert(spelling, keyword);

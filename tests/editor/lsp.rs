@@ -215,6 +215,11 @@ fn an_include_that_is_opened_alone_finds_its_program() {
     assert_eq!(editor.diagnostics("shared/part.bas"), json!([]));
     let found = editor.ask_in("shared/part.bas", "definition", 1, 9);
     assert_eq!(found["result"]["uri"], editor.uri("game/main.bas"));
+    let main = editor.request(
+        "ugb64/mainFile",
+        json!({"uri": editor.uri("shared/part.bas")}),
+    );
+    assert_eq!(main["result"], editor.uri("game/main.bas"));
 
     editor.save("game/main.bas", "CLS");
     editor.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));

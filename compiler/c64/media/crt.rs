@@ -86,7 +86,7 @@ impl Crt {
         let kind = CartridgeKind::ALL.into_iter().find(|kind| {
             let (hardware, lines) = kind.hardware();
             // Only a plain cartridge is told by its lines, which other files often have wrong.
-            number(&header[0x16..0x18]) == hardware.into()
+            number(&header[0x16..0x18]) == usize::from(hardware)
                 && (hardware != 0 || header[0x18..0x1A] == lines)
         });
         let mut rest = file.get(number(&header[0x10..0x14]).max(HEADER_SIZE)..);

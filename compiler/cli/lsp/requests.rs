@@ -3,13 +3,24 @@
 use lsp_server::{ErrorCode, Request, Response};
 use lsp_types::{
     CodeActionRequest, CompletionRequest, DefinitionRequest, DocumentFormattingRequest,
-    DocumentSymbolRequest, HoverRequest, PrepareRenameRequest, ReferencesRequest, RenameRequest,
-    Request as Kind, SemanticTokensRequest, SignatureHelpRequest,
+    DocumentSymbolRequest, HoverRequest, LspRequestMethod, MessageDirection, PrepareRenameRequest,
+    ReferencesRequest, RenameRequest, Request as Kind, SemanticTokensRequest, SignatureHelpRequest,
+    TextDocumentIdentifier, Uri,
 };
 
 use super::capabilities::Client;
 use super::workspace::Workspace;
 use super::{edits, highlights, queries};
+
+/// Our own request: the main file of the program that a file belongs to, for an editor to build or debug.
+enum MainFileRequest {}
+
+impl Kind for MainFileRequest {
+    type Params = TextDocumentIdentifier;
+    type Result = Option<Uri>;
+    const METHOD: LspRequestMethod<'static> = LspRequestMethod::Custom("ugb64/mainFile");
+    const MESSAGE_DIRECTION: MessageDirection = MessageDirection::ClientToServer;
+}
 
 pub fn answer(workspace: &mut Workspace, client: Client, request: &Request) -> Response {
     let response = None
@@ -29,9 +40,8 @@ pub fn answer(workspace: &mut Workspace, client: Client, request: &Request) -> R
         .or_else(|| to::<PrepareRenameRequest>(request, |it| edits::prepare_rename(workspace, it)))
         .or_else(|| to::<RenameRequest>(request, |it| edits::rename(workspace, it)))
         .or_else(|| to::<CodeActionRequest>(request, |it| Ok(edits::quick_fixes(workspace, it))))
-        .or_else(|| {
-            to::<DocumentFormattingRequest>(request, |it| Ok(edits::format(workspace, it)))
-        });
+        .or_else(|| to::<DocumentFormattingRequest>(request, |it| Ok(edits::format(workspace, it))))
+        .or_else(|| to::<MainFileRequest>(request, |it| Ok(workspace.main_file(&it.uri))));
     response.unwrap_or_else(|| {
         let message = format!("`{}` is not supported", request.method);
         refusal(request, ErrorCode::MethodNotFound, &message)

@@ -61,6 +61,11 @@ impl Workspace {
         Some((document, file))
     }
 
+    pub fn main_file(&mut self, uri: &Uri) -> Option<Uri> {
+        let main = self.main_of(&convert::path(uri));
+        self.buffers.uri(&main)
+    }
+
     /// The main files of the open ones.
     pub fn mains(&mut self) -> BTreeSet<PathBuf> {
         let (programs, buffers) = self.programs();
