@@ -64,7 +64,7 @@ fn format(path: &Path, args: &Args) -> Result<(), Failure> {
         Layout::SameLines
     };
     let (formatted, _) = source::report(format_file(path, &saved, layout))
-        .map_err(|_| format!("`{shown}` has syntax errors, and is left as it is"))?;
+        .map_err(|_| format!("`{shown}` is left as it is"))?;
     match (args.check, formatted == saved) {
         (true, false) => files::print(format!("{shown}\n")).and(Err(Failure::Reported)),
         (false, _) if is_piped => files::print(formatted),

@@ -55,6 +55,10 @@ fn keywords_are_spelt_out_and_tokens_spaced() {
         ("CLS   REM  as  it   was  ", "CLS REM  as  it   was"),
         ("INCLUDE   \"a b.bas\"", "INCLUDE \"a b.bas\""),
         ("DATA 1,   2,3", "DATA 1,   2, 3"),
+        (
+            "BmEn(16):Ln (1,2)-(3,4)",
+            "BITMAP ENABLE(16): LINE (1, 2) - (3, 4)",
+        ),
         ("Paper=1", "Paper=1"),
     ] {
         assert_eq!(formatted(written), wanted);
@@ -118,6 +122,12 @@ fn a_block_left_open_ends_with_its_procedure() {
         formatted("NEXT\nPROCEDURE a\nDO\nEND PROC\nIF x THEN ' nothing\nCLS"),
         "NEXT\nPROCEDURE a\n  DO\nEND PROC\nIF x THEN ' nothing\nCLS"
     );
+}
+
+#[test]
+fn a_line_may_be_continued_any_number_of_times() {
+    let text = format!("x ={}\n  1", " _\n ".repeat(100_000) + " _");
+    assert_eq!(formatted(&text), text);
 }
 
 #[test]
@@ -304,6 +314,7 @@ fn a_rename_that_would_change_the_program_is_refused() {
         ),
         ("|a: b: CLS", "b", "would have an error"),
         ("|a = 1\nPRINT a +", "b", "has an error"),
+        ("|a = #[00]: PRINT a", "b", "would change"),
         ("COMMON |a", "b", "COMMON"),
         ("IMPORT DECLARES\nCALL |chrout[1]", "b", "IMPORT DECLARES"),
         (

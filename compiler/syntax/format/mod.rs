@@ -16,6 +16,9 @@ use super::{explain, spelling, statement};
 use crate::source::{Diagnostic, FileId, SourceMap};
 
 const INDENT: &str = "  ";
+/// A longer line number, or longer code before a comment, does not push other lines to the right.
+const WIDEST_NUMBER: usize = 10;
+const WIDEST_COMMENTED_CODE: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Layout {
@@ -54,7 +57,7 @@ pub fn format(
     let mut written = Vec::new();
     for (line, depths) in lines.iter().zip(&depths) {
         if line.number.is_some() {
-            gutter = widest_number.unwrap_or_default() + 1;
+            gutter = widest_number.unwrap_or_default().min(WIDEST_NUMBER) + 1;
         }
         let margin = |depth: usize| " ".repeat(gutter) + &INDENT.repeat(depth);
         let margins: Vec<_> = depths.iter().copied().map(margin).collect();
@@ -184,7 +187,8 @@ fn plain(spanned: Spanned) -> Token {
 fn align_comments(lines: &mut [Written]) {
     let column = |line: &Written| {
         let code = &line.rows.last()?[..line.comment?];
-        Some(code.rsplit('\n').next()?.chars().count())
+        let width = code.rsplit('\n').next()?.chars().count();
+        (width <= WIDEST_COMMENTED_CODE).then_some(width)
     };
     let is_one_row = |line: &Written| line.rows.len() == 1 && !line.rows[0].contains('\n');
     let continues = |above: &Written, below: &Written| {

@@ -13,7 +13,6 @@ struct Place {
     is_particle: bool,
     /// The kind of phrase that it is directly in.
     role: Option<Role>,
-    begins_phrase: bool,
     /// It is among the values of DATA or of `{...}`.
     in_table: bool,
 }
@@ -163,7 +162,8 @@ fn is_spaced(
         ("$", "(") => false,
         (_, "(") if after_form_keyword => match previous.role {
             Some(Role::Value) => false,
-            _ => !place.is_particle || previous.begins_phrase && !row.ends_with('$'),
+            // `BITMAP ENABLE(16)` and `LINE (1, 2) - (3, 4)` are both usual.
+            _ => !place.is_particle || was_spaced && !row.ends_with('$'),
         },
         (_, "(") => !after_name,
         ("PROC" | "PROCEDURE" | "ENDPROC", "[") => false,
@@ -176,7 +176,7 @@ fn is_spaced(
 fn places(line: &Line) -> Vec<Place> {
     let mut places = vec![Place::default(); line.tokens.len()];
     let mut roles = Vec::new();
-    let (mut after_operand, mut begins_phrase, mut in_table) = (false, false, false);
+    let (mut after_operand, mut in_table) = (false, false);
     let mut statements = line.statements.iter().peekable();
     for &Spanned { token, span } in &line.classified {
         let is_mark = span.start == span.end;
@@ -188,10 +188,7 @@ fn places(line: &Line) -> Vec<Place> {
             (after_operand, in_table) = (false, token == Token::Word("DATA"));
         }
         match token {
-            Token::Open(role, _) => {
-                roles.push(role);
-                begins_phrase = true;
-            }
+            Token::Open(role, _) => roles.push(role),
             Token::Close => drop(roles.pop()),
             Token::Word("{") => in_table = true,
             _ => {}
@@ -203,7 +200,6 @@ fn places(line: &Line) -> Vec<Place> {
                 after_operand,
                 is_particle: matches!(token, Token::Particle(_)),
                 role: roles.last().copied(),
-                begins_phrase: std::mem::take(&mut begins_phrase),
                 in_table,
             };
         }
