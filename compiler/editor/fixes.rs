@@ -11,12 +11,11 @@ pub struct QuickFix {
 }
 
 impl Document {
-    pub fn quick_fixes(&self, diagnostic: &Diagnostic) -> Vec<QuickFix> {
-        let fixes = diagnostic.fixes.iter().filter_map(|fix| match fix {
+    pub fn quick_fix(&self, diagnostic: &Diagnostic) -> Option<QuickFix> {
+        match diagnostic.fix.as_deref()? {
             Fix::Replace { within, old, new } => self.replacement(*within, old, new),
             Fix::BeginProcedureWith(statement) => self.first_statement(diagnostic.span?, statement),
-        });
-        fixes.collect()
+        }
     }
 
     fn replacement(&self, within: Span, old: &str, new: &str) -> Option<QuickFix> {

@@ -374,11 +374,11 @@ fn help_becomes_an_edit_that_mends_the_program() {
         ),
     ] {
         let (_, document, _) = marked(&format!("|{written}"));
-        let fixes = document
+        let mut fixes = document
             .diagnostics
             .iter()
-            .flat_map(|it| document.quick_fixes(it));
-        let fix = fixes.into_iter().next().expect(written);
+            .filter_map(|it| document.quick_fix(it));
+        let fix = fixes.next().expect(written);
         let mut text = written.to_owned();
         text.replace_range(fix.span.range(), &fix.text);
         assert_eq!(text, wanted);

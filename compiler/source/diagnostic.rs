@@ -25,7 +25,7 @@ pub struct Diagnostic {
     pub labels: Vec<(Span, String)>,
     /// Further lines, each starting with `note:` or `help:`.
     pub notes: Vec<String>,
-    pub(crate) fixes: Vec<Fix>,
+    pub(crate) fix: Option<Box<Fix>>,
 }
 
 impl Diagnostic {
@@ -36,7 +36,7 @@ impl Diagnostic {
             span: span.into(),
             labels: Vec::new(),
             notes: Vec::new(),
-            fixes: Vec::new(),
+            fix: None,
         }
     }
 
@@ -70,7 +70,7 @@ impl Diagnostic {
     /// Lets an editor do what the help says.
     #[must_use]
     pub(crate) fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
-        self.fixes.extend(fix.into());
+        self.fix = fix.into().map(Box::new);
         self
     }
 

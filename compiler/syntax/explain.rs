@@ -76,13 +76,10 @@ pub fn explain(
     };
     let misspelt = || broken.slip();
     let with_hint = |mut error: Diagnostic| {
-        let hint = spelling::accidental_short_form(sources, tokens);
-        error
-            .notes
-            .extend(hint.iter().flat_map(|hint| hint.notes.clone()));
-        error
-            .fixes
-            .extend(hint.into_iter().flat_map(|hint| hint.fixes));
+        if let Some(hint) = spelling::accidental_short_form(sources, tokens) {
+            error.notes.extend(hint.notes);
+            error.fix = hint.fix;
+        }
         error
     };
     match mistake {

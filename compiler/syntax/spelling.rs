@@ -253,8 +253,8 @@ pub fn stray_character(sources: &SourceMap, at: Span) -> Diagnostic {
         }
         _ => format!("`{character}` ({code})"),
     };
-    let mut error = Diagnostic::error(at, format!("{shown} has no meaning here"));
-    error.fixes.extend(plain_for_stray(sources, at));
+    let error = Diagnostic::error(at, format!("{shown} has no meaning here"))
+        .fix(plain_for_stray(sources, at));
     match character {
         '“' | '”' | '„' | '«' | '»' => {
             error.help("a string is written between plain quotes, \"like this\"")

@@ -136,7 +136,7 @@ fn the_editor_survives_any_text() {
                 document.signatures(span.after());
             }
             for diagnostic in &document.diagnostics {
-                document.quick_fixes(diagnostic);
+                document.quick_fix(diagnostic);
             }
             let mut spans = highlights.iter().map(|(span, _)| *span);
             if let Some(name) = spans.find(|span| document.renamable(*span).is_ok()) {

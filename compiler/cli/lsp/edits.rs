@@ -81,7 +81,7 @@ pub fn quick_fixes(
     };
     let mut actions = Vec::new();
     for found in document.diagnostics.iter().filter(is_asked_about) {
-        for fix in document.quick_fixes(found) {
+        if let Some(fix) = document.quick_fix(found) {
             let edit = Edit {
                 program: &document,
                 span: fix.span,
