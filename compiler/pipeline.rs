@@ -187,10 +187,10 @@ impl<'p> Pipeline<'p> {
         let mut found = program.recursion_warnings();
         let mut passes = optimised(program, attempt, &mut self.observer);
         attempt.goal = passes.goal;
-        lower::check_least_size(&passes.program)
-            .map_err(|(error, missing)| LinkError::TooLarge(error, missing))?;
+        fit::check_least_size(&passes.program)?;
         let mut needs = needs_of(checked, &passes.program);
         let facts = mos6502::lower_to_bytes(&mut passes);
+        fit::check_least_size(&passes.program)?;
         let lowered = mos6502::compile_functions(passes, facts);
         needs.roots.extend(lowered.runtime_symbols());
         (needs.handlers, needs.interruptible) = lowered.runtime_symbols_by_thread();

@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 
 use cranelift_entity::EntityRef;
 
-use crate::ir::{Function, FunctionId, Op, Program};
+use crate::ir::{ByteOp, Function, FunctionId, Op, Program, Symbol};
 use crate::source::Diagnostic;
 
 /// An operation takes several bytes, and the C64 has room for 50,000 of those.
 const MOST_OPERATIONS: usize = 40_000;
-const ALL_MEMORY: usize = 0x10000;
 const PARTS_NAMED: usize = 5;
 
 pub fn check(program: &Program) -> Result<(), Diagnostic> {
@@ -23,17 +22,17 @@ pub fn check(program: &Program) -> Result<(), Diagnostic> {
     Err(Diagnostic::error(None, message).note(parts))
 }
 
-/// For an optimised program. The error comes with the least number of bytes that are missing.
-pub fn check_least_size(program: &Program) -> Result<(), (Diagnostic, usize)> {
+/// For an optimised program, at any level. The error comes with the least number of bytes that are missing.
+pub fn check_least_size(program: &Program, room: usize) -> Result<(), (Diagnostic, usize)> {
     let (total, parts) = measure(program, least_bytes, "bytes or more");
-    if total <= ALL_MEMORY {
+    if total <= room {
         return Ok(());
     }
     let message = format!("the program is too large: its code alone takes at least {total} bytes");
     let error = Diagnostic::error(None, message)
         .note(parts)
         .help("make parts of it, which a STORAGE block names and CHAIN starts");
-    Err((error, total - ALL_MEMORY))
+    Err((error, total - room))
 }
 
 /// The sum over the functions in use, and a note that lists the largest.
@@ -58,7 +57,13 @@ fn measure(program: &Program, size: fn(&Function) -> usize, unit: &str) -> (usiz
 fn least_bytes(function: &Function) -> usize {
     const REGISTERS: usize = 3;
     let bytes = function.instructions().map(|it| match it.op {
-        Op::Peek | Op::Poke | Op::Store(_) => 2,
+        Op::Peek | Op::Poke | Op::Store(_) | Op::Write { .. } | Op::WriteIndirect { .. } => 2,
+        // These may be part of an INC, or of the operation that takes the value.
+        Op::Read { address, .. } => usize::from(address.symbol != Symbol::Absolute),
+        Op::Byte(ByteOp::AddWithCarry { .. } | ByteOp::SubWithCarry { .. }) => {
+            let is_step = |&arg| matches!(function.as_constant(arg), Some(0..=2 | 254..));
+            2 * usize::from(!it.args[..2].iter().any(is_step))
+        }
         Op::Call(_) => 3,
         Op::Runtime { routine, .. } if routine.inline_code().is_none() => {
             let arguments = it.args.iter().map(|&arg| function.width(arg).bytes());

@@ -110,15 +110,9 @@ impl Promoter {
         cfg: &Cfg,
         wanted: &Wanted,
     ) -> SecondaryMap<Block, Vec<usize>> {
-        let mut frontier: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
+        let frontier = frontiers(cfg);
         let mut writers: Vec<Vec<Block>> = vec![Vec::new(); self.variables.len()];
         for &block in &cfg.order {
-            for &(mut runner, _) in &cfg.predecessors[block] {
-                while runner != cfg.dominator(block) && frontier[runner].last() != Some(&block) {
-                    frontier[runner].push(block);
-                    runner = cfg.dominator(runner);
-                }
-            }
             for &value in &function.blocks[block].body {
                 match function.op(value) {
                     Op::Set(variable) => self
@@ -232,6 +226,30 @@ impl Promoter {
         }
         reloads
     }
+}
+
+/// Enough of each block's dominance frontier to iterate to all of it. The headers of outer loops are
+/// found by way of inner ones; listing them all would take quadratic space after a CGOTO.
+fn frontiers(cfg: &Cfg) -> SecondaryMap<Block, Vec<Block>> {
+    let mut frontier: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
+    // The outermost header so far that dominates a block and is in its iterated frontier.
+    let mut header_above: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
+    for &join in cfg.order.iter().rev() {
+        let top = cfg.dominator(join);
+        for &(mut runner, _) in &cfg.predecessors[join] {
+            while runner != top && frontier[runner].last() != Some(&join) {
+                let is_on_the_way =
+                    |&it: &Block| it != runner && it != top && cfg.dominates(top, it);
+                let header = header_above[runner].filter(is_on_the_way);
+                if cfg.dominates(join, runner) {
+                    header_above[runner] = Some(join);
+                }
+                frontier[runner].extend(header.is_none().then_some(join));
+                runner = header.unwrap_or(cfg.dominator(runner));
+            }
+        }
+    }
+    frontier
 }
 
 /// The value of each slot during a preorder walk of the dominator tree.

@@ -4,7 +4,7 @@ use super::Pipeline;
 use crate::c64::{self, Image, LinkError};
 use crate::opt::Optimisation;
 use crate::source::Diagnostic;
-use crate::tree;
+use crate::{ir, lower, tree};
 
 /// Code for speed may by chance be smaller than code for size, but not by this many bytes.
 const BEYOND_LUCK: usize = 4096;
@@ -23,6 +23,11 @@ impl Attempt {
             room_for_speed: usize::MAX,
         }
     }
+}
+
+pub(super) fn check_least_size(program: &ir::Program) -> Result<(), LinkError> {
+    lower::check_least_size(program, c64::MEMORY.loadable.len())
+        .map_err(|(error, missing)| LinkError::TooLarge(error, missing))
 }
 
 impl Pipeline<'_> {

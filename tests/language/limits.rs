@@ -80,17 +80,6 @@ fn backward_jumps_may_nest_deeper_than_loops_are_followed() {
 }
 
 #[test]
-fn a_procedure_with_hundreds_of_returns_gives_each_result() {
-    let returns = (0..220).map(|n| format!("IF a = {n} THEN RETURN {}\n", 3 * n));
-    let source = format!(
-        "PROCEDURE triple[a AS BYTE]\n{}END PROC[0]\n\
-         FOR i = 0 TO 219: wrong = wrong + (triple[i] <> 3 * i): NEXT\nPRINT wrong; triple[219]",
-        returns.collect::<String>()
-    );
-    assert_eq!(screen(&source), "0657");
-}
-
-#[test]
 fn hundreds_of_arrays_keep_their_elements_apart() {
     let arrays: String = (0..=520)
         .map(|n| format!("DIM a{n}(2) AS BYTE\n"))

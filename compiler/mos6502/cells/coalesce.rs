@@ -10,8 +10,9 @@ use crate::ir::Cfg;
 
 /// An operation that could work in place gains less than a copy that goes.
 const IN_PLACE_GAIN: f32 = 0.3;
-/// Beyond this, finding which cells interfere takes seconds, and the function is too large to fit.
-const MOST_CELLS_BY_HOMES: usize = 30_000_000;
+/// Of a step and a cell that is live over it. With more, finding all that interfere takes seconds.
+const MOST_PAIRS: usize = 30_000_000;
+const FAMILY_IF_HUGE: usize = 256;
 
 /// `changed` holds the variables that the function may set. Its callers rely on it to leave the others' homes alone.
 pub fn run(steps: &mut Steps, changed: &FixedBitSet) {
@@ -34,7 +35,10 @@ pub fn run(steps: &mut Steps, changed: &FixedBitSet) {
     wishes.sort_by(|left, right| right.0.total_cmp(&left.0));
 
     // Only cells that wishes connect can be merged, which spares most pairs in a long function.
-    let families = families(steps, &mut wishes);
+    let pairs = |&block| steps.of[block].len() * liveness.after[block].iter().count();
+    let is_huge = cfg.order.iter().map(pairs).sum::<usize>() > MOST_PAIRS;
+    let largest = if is_huge { FAMILY_IF_HUGE } else { usize::MAX };
+    let families = families(steps.roles.len(), &mut wishes, largest);
     let is_home = |cell: Cell| matches!(steps.roles[cell], Role::Home(_));
     let may_merge = |one: Cell, other: Cell| {
         families[one.index()] == families[other.index()] && !(is_home(one) && is_home(other))
@@ -90,22 +94,17 @@ pub fn run(steps: &mut Steps, changed: &FixedBitSet) {
     }
 }
 
-/// A label for each cell, which is the same for those that wishes connect. In a huge function, the
-/// coldest wishes are dropped where they would connect two variables.
-fn families(steps: &Steps, wishes: &mut Vec<(f32, Cell, Cell)>) -> Vec<usize> {
-    let is_home = |role: &Role| usize::from(matches!(role, Role::Home(_)));
-    let mut homes: Vec<usize> = steps.roles.values().map(is_home).collect();
-    let is_huge = homes.len() * homes.iter().sum::<usize>() > MOST_CELLS_BY_HOMES;
-    let mut connected = UnionFind::new(steps.roles.len());
+/// A label for each cell, which is the same for those that wishes connect. The coldest wishes are
+/// dropped where they would connect more than `largest`.
+fn families(cells: usize, wishes: &mut Vec<(f32, Cell, Cell)>, largest: usize) -> Vec<usize> {
+    let (mut connected, mut sizes) = (UnionFind::new(cells), vec![1; cells]);
     wishes.retain(|wish| {
         let [one, other] = [wish.1, wish.2].map(|cell| connected.find_mut(cell.index()));
-        if is_huge && one != other && homes[one].min(homes[other]) > 0 {
-            return false;
+        let size = sizes[one] + sizes[other];
+        if size <= largest && connected.union(one, other) {
+            sizes[connected.find_mut(one)] = size;
         }
-        if connected.union(one, other) {
-            homes[connected.find_mut(one)] = homes[one] + homes[other];
-        }
-        true
+        one == other || size <= largest
     });
     connected.into_labeling()
 }

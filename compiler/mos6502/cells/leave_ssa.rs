@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::steps::{Action, Carry, CarryIn, Cell, Operand, Role, Source, Step, Steps};
 use crate::abi::Clobbers;
 use crate::ir::{
-    Address, Block, ByteOp, Cfg, Condition, Datum, Edge, Exit, ExitKind, Function, FunctionId, Op,
-    Value, Variable,
+    Address, Block, ByteOp, Cfg, Condition, Datum, ExitKind, Function, FunctionId, Op, Value,
+    Variable,
 };
 use crate::mos6502::Context;
 use crate::mos6502::bytes::conventions::register_of;
@@ -18,7 +18,6 @@ use crate::source::Span;
 
 pub(in crate::mos6502) fn run(context: &Context<'_>, id: FunctionId) -> Steps {
     let mut graph = context.program.functions[id].clone();
-    share_returns(&mut graph);
     give_arguments_their_own_blocks(&mut graph);
     let mut translator = Translator {
         context,
@@ -60,22 +59,6 @@ pub(in crate::mos6502) fn run(context: &Context<'_>, id: FunctionId) -> Steps {
         of,
         roles,
         carriers,
-    }
-}
-
-/// Each return lists all the variables that outlive it, which takes too long where there are
-/// hundreds of both, as in a scheduler with many tasks. A jump to a bare return is an RTS anyway.
-fn share_returns(graph: &mut Function) {
-    const MOST_RETURNS: usize = 200;
-    let returns = |block: &Block| graph.blocks[*block].exit.kind == ExitKind::Return;
-    let returning: Vec<Block> = graph.blocks.keys().filter(returns).collect();
-    if returning.len() > MOST_RETURNS {
-        let shared = graph.new_block();
-        for block in returning {
-            let jump = Exit::jump(Edge::to(shared), graph.blocks[block].exit.span);
-            graph.blocks[shared].exit = std::mem::replace(&mut graph.blocks[block].exit, jump);
-            graph.blocks[shared].frequency += graph.blocks[block].frequency;
-        }
     }
 }
 
