@@ -22,7 +22,7 @@ export function registerDebugging(server: Server): vscode.Disposable[] {
           return undefined;
         }
         const { machine, emulator, emulatorArgs, tenLiner } = settings(folder?.uri);
-        const defaults = { type, request: "launch", name: "Debug on the C64", checked: true, machine, emulator, emulatorArgs, tenLiner };
+        const defaults = { type, request: "launch", name: "Debug on the C64", machine, emulator, emulatorArgs, tenLiner };
         return { ...defaults, ...given, program };
       },
       resolveDebugConfigurationWithSubstitutedVariables: (folder, given) => ({
