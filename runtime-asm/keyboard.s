@@ -143,7 +143,7 @@ KEY_REPEAT_TICKS = 255
     .byte "#WA$ZSE", 0, "%RD&CFTX'YG(BHUV)IJ0MKON+PL->[@<"
     .byte 92, "*]", 147, 0, "=", 94, "?!", 95, 0, 34, " ", 0, "Q", 3
 
-;;; variable key_unread 1 lasting
+;;; zeropage key_unread 1 lasting
 ;;; hook startup
     jsr key_scan            ; the RETURN after RUN may still be down, and is not a new press
     lda #0

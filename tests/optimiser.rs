@@ -117,7 +117,7 @@ fn select_case_reaches_every_case_of_dense_and_sparse_lists() {
 
 #[test]
 fn a_main_program_may_be_longer_than_the_room_below_the_screen() {
-    let lines: String = (0..2300)
+    let lines: String = (0..4400)
         .map(|k| {
             format!(
                 "IF PEEK($02A7)<>{} THEN POKE $02A8,PEEK($02A8) XOR {}\n",
@@ -132,7 +132,7 @@ fn a_main_program_may_be_longer_than_the_room_below_the_screen() {
     assert!(program.prg.len() > 0x8400 - 0x0801);
     assert_eq!(
         program.run(DEFAULT_FRAMES, "").text(),
-        (0..2300).fold(0, |all, k| all ^ (k % 13 + 1)).to_string()
+        (0..4400).fold(0, |all, k| all ^ (k % 13 + 1)).to_string()
     );
 }
 
@@ -156,4 +156,45 @@ fn blocks_of_assembly_take_in_the_statements_between_their_lines() {
         screen(&format!("POKE $02A7,0\n{blocks}PRINT PEEK($02A7)")),
         "3"
     );
+}
+
+#[test]
+fn a_program_that_prints_little_has_smaller_routines_that_print_the_same() {
+    let source = |times: u8| {
+        format!(
+            "FOR i=1 TO {times}: LOCATE 0,24: PRINT (WORD) 65535-i: NEXT\nPRINT (WORD) 0: PRINT (WORD) 10000;"
+        )
+    };
+    let has_table = |times| {
+        compile(&source(times))
+            .image
+            .labels()
+            .contains_key("screen_codes")
+    };
+    assert!(!has_table(2) && has_table(20));
+    assert_eq!(
+        screen(&source(2)),
+        "\n".repeat(21) + "65534\n65533\n0\n10000"
+    );
+}
+
+#[test]
+fn printing_behind_many_tests_in_a_loop_keeps_the_quick_routines() {
+    let guards = "IF PEEK(2)=1 THEN\n".repeat(8);
+    let source = format!("DO\n{guards}PRINT \"A\"\n{}LOOP", "ENDIF\n".repeat(8));
+    assert!(compile(&source).image.labels().contains_key("screen_codes"));
+}
+
+#[test]
+fn a_hot_loop_stays_within_a_page_wherever_it_would_have_started() {
+    // Each POKE moves the loop on by 5 bytes, so some of these would have it cross a page.
+    for before in 0..52 {
+        let pokes = (0..before).map(|n| format!("POKE $C000+{n},{}\n", 2 * n));
+        let source = String::from_iter(pokes)
+            + "DO: POKE $D020,PEEK($D012): POKE $D021,PEEK($D012): LOOP UNTIL PEEK(2)=1";
+        let program = compile(&source);
+        let top = program.image.labels()["in_main"];
+        // Two loads and stores of 6 bytes, a load of 3, a comparison and a branch.
+        assert_eq!(top >> 8, (top + 19) >> 8, "after {before} POKEs");
+    }
 }

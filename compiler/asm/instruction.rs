@@ -4,13 +4,13 @@ use std::fmt::{self, Display, Formatter};
 
 use super::Mnemonic;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
     pub mnemonic: Mnemonic,
     pub operand: Operand,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     /// None, or the accumulator.
     Implied,
@@ -24,14 +24,14 @@ pub enum Operand {
     IndirectY(Constant),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Index {
     X,
     Y,
 }
 
 /// A number that is known once the program is linked.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Constant {
     pub(super) base: Base,
     pub(super) offset: i32,
@@ -39,7 +39,7 @@ pub struct Constant {
     pub(super) half: Option<&'static str>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Base {
     Zero,
     Here,
@@ -47,6 +47,11 @@ pub(super) enum Base {
 }
 
 impl Mnemonic {
+    pub fn is_branch(self) -> bool {
+        use Mnemonic::{Bcc, Bcs, Beq, Bmi, Bne, Bpl, Bvc, Bvs};
+        matches!(self, Bcc | Bcs | Beq | Bmi | Bne | Bpl | Bvc | Bvs)
+    }
+
     pub fn with(self, operand: Operand) -> Instruction {
         Instruction {
             mnemonic: self,

@@ -26,4 +26,4 @@ pub use object::{Located, Piece};
 pub use opcodes::{AddressingMode, Mnemonic};
 pub use outline::{Effect, Outline, outline};
 pub use reader::{assemble, measure};
-pub use section::{Kind, Line, Owner, Placement, Section};
+pub use section::{Branch, Kind, Line, Owner, Placement, Section};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::expression::{Expression, Unknown};
 use super::symbols::Symbols;
-use super::{Problem, Section};
+use super::{Owner, Problem, Section};
 use crate::source::{Diagnostic, Span};
 
 /// More errors than this only bury the first.
@@ -42,6 +42,8 @@ pub struct Piece {
     /// The largest `.align` in the text, or 0.
     pub alignment: u16,
     pub line_sizes: Vec<usize>,
+    /// For each branch within it, the offsets of the next instruction and of the target.
+    pub branches: Vec<[usize; 2]>,
     /// The line of each `.align`, and how much more it would pad at worst.
     pub(super) slack: Vec<(usize, usize)>,
     pub(super) bytes: Vec<u8>,
@@ -104,6 +106,24 @@ impl Field {
 }
 
 impl Object<'_> {
+    pub(super) fn find_branches(&mut self) {
+        for (index, piece) in self.pieces.iter_mut().enumerate() {
+            let branches = piece.fixups.iter().filter(|it| it.field == Field::Branch);
+            let ends = branches.filter_map(|branch| {
+                let target = branch.value.evaluate(&self.symbols, &[]).ok()?;
+                let section = self.sections[index];
+                debug_assert!(
+                    section.owner != Owner::Runtime || target.section == Some(index),
+                    "a branch leaves `{}`, whose neighbours may be anywhere",
+                    section.name
+                );
+                let offset = usize::try_from(target.number).ok()?;
+                (target.section == Some(index)).then_some([branch.offset + 1, offset])
+            });
+            piece.branches = ends.collect();
+        }
+    }
+
     /// Finishes the sections, given the address at which each one runs.
     pub fn locate(&self, addresses: &[u16]) -> Result<Located, Vec<Diagnostic>> {
         let mut located = Located::default();

@@ -53,7 +53,7 @@ const LOAD_Y: Family =
 
 macro_rules! mnemonics {
     ($($family:expr => $($name:ident $opcode:literal),+;)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Mnemonic { $($($name,)+)+ }
 
         const NAMES: &[(&str, Mnemonic)] = &[$($((stringify!($name), Mnemonic::$name),)+)+];

@@ -27,6 +27,7 @@ pub fn assemble(sections: &[Section]) -> Result<Object<'_>, Vec<Diagnostic>> {
     let mut reader = Reader::default();
     let errors = reader.read(sections);
     if errors.is_empty() {
+        reader.object.find_branches();
         Ok(reader.object)
     } else {
         Err(errors)

@@ -19,6 +19,17 @@ pub struct Section {
     pub lines: Vec<(Line, Option<Span>)>,
     /// Where the lines that are appended from now on come from.
     pub origin: Option<Span>,
+    /// Those that are known to run often.
+    pub branches: Vec<Branch>,
+}
+
+/// A branch takes a cycle more if its ends are in different pages.
+#[derive(Clone, Copy, Debug)]
+pub struct Branch {
+    /// The offsets of the next instruction and of the target.
+    pub ends: [usize; 2],
+    /// How often it is thought to be taken.
+    pub taken: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +104,7 @@ impl Section {
             is_written: false,
             lines: Vec::new(),
             origin: None,
+            branches: Vec::new(),
         }
     }
 

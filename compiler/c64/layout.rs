@@ -6,14 +6,18 @@ use std::ops::Range;
 use std::slice::from_ref;
 
 use super::space::{PAGE, Shape, Space};
-use super::{LinkError, Memory, overflow};
+use super::{LinkError, Memory, crossings, overflow};
 use crate::abi::symbol;
-use crate::asm::{Kind, Owner, Piece, Placement, Section};
+use crate::asm::{Branch, Kind, Owner, Piece, Placement, Section};
 use crate::runtime::Runtime;
 use crate::source::Diagnostic;
 
 /// From the most comfortable layout on.
-const ATTEMPTS: [Attempt; 5] = [
+const ATTEMPTS: [Attempt; 6] = [
+    Attempt {
+        spares_cycles: true,
+        ..Attempt::new(0x1000, false)
+    },
     Attempt::new(0x1000, false),
     Attempt::new(PAGE, false),
     Attempt::new(PAGE, true),
@@ -27,11 +31,17 @@ struct Attempt {
     margin: usize,
     /// Packs by size, and does not spend memory on making the file shorter.
     is_tight: bool,
+    /// Keeps loops within pages, if the program has hot code.
+    spares_cycles: bool,
 }
 
 impl Attempt {
     const fn new(margin: usize, is_tight: bool) -> Self {
-        Attempt { margin, is_tight }
+        Attempt {
+            margin,
+            is_tight,
+            spares_cycles: false,
+        }
     }
 }
 
@@ -40,6 +50,7 @@ pub struct Request<'s> {
     pub section: &'s Section,
     pub size: usize,
     alignment: usize,
+    branches: Vec<Branch>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,6 +75,7 @@ struct Packer<'p> {
     requests: &'p [Request<'p>],
     runtime: &'p Runtime,
     attempt: Attempt,
+    spares_cycles: bool,
     free: Space,
     layout: Layout,
     /// The sections that found no room.
@@ -82,6 +94,7 @@ impl<'s> Request<'s> {
             section,
             size: piece.size,
             alignment: asked.max(piece.alignment).max(1).into(),
+            branches: crossings::busy_branches(section, piece),
         }
     }
 
@@ -90,6 +103,19 @@ impl<'s> Request<'s> {
             size: self.size,
             alignment: self.alignment,
             in_one_page: self.section.placement == Placement::InOnePage && !attempt.is_tight,
+        }
+    }
+
+    /// Those that may leave a gap come early, and the others follow from the largest, to fill them.
+    /// Assets stay last, as they can most often go under the KERNAL.
+    fn turn(&self) -> (u8, Reverse<usize>) {
+        match self.section.placement {
+            _ if !self.section.kind.is_loaded() => (0, Reverse(0)),
+            _ if !self.section.branches.is_empty() => (0, Reverse(0)),
+            _ if self.section.owner == Owner::Asset => (3, Reverse(0)),
+            Placement::InOnePage => (1, Reverse(self.size)),
+            _ if !self.branches.is_empty() => (1, Reverse(self.size)),
+            _ => (2, Reverse(self.size)),
         }
     }
 
@@ -171,6 +197,8 @@ impl<'p> Packer<'p> {
             requests,
             runtime,
             attempt,
+            spares_cycles: attempt.spares_cycles
+                && requests.iter().any(|it| !it.section.branches.is_empty()),
             free: Space::new(&memory.ram()),
             layout: Layout {
                 memory,
@@ -246,6 +274,7 @@ impl<'p> Packer<'p> {
             (
                 Reverse(by_size.then_some(request.size)),
                 Reverse(request.alignment),
+                self.spares_cycles.then(|| request.turn()),
             )
         });
         queue
@@ -339,8 +368,22 @@ impl<'p> Packer<'p> {
             self.settle(index, Some(start));
             self.layout.slots[index].loaded_at = Some(start - shift);
         } else {
-            self.settle(index, start);
+            self.settle(
+                index,
+                start.map(|start| self.clear_of_crossings(index, start)),
+            );
         }
+    }
+
+    /// Moves code up from the lowest start that it could have, if that is quicker.
+    fn clear_of_crossings(&self, index: usize, lowest: usize) -> usize {
+        let request = &self.requests[index];
+        if !self.spares_cycles || request.alignment > 1 || request.branches.is_empty() {
+            return lowest;
+        }
+        let above = lowest..self.layout.memory.loadable.end;
+        let end = self.free.within(&above).next().map_or(0, |gap| gap.end);
+        crossings::best_start(&request.branches, lowest, end.saturating_sub(request.size))
     }
 
     fn is_bitmap_blank(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Places a program in the C64's memory, and writes the files that hold it.
 
 mod boot;
+mod crossings;
 pub mod debug_map;
 mod image;
 mod layout;

@@ -13,14 +13,15 @@ use std::collections::BTreeSet;
 
 pub use bytes::{Facts, lower as lower_to_bytes};
 use cells::allocate::{self, Allocator, Places};
+use cells::passing::{self, Passing};
 use cells::steps::Steps;
 use cells::{coalesce, increments, leave_ssa, sequence_copies, spill, thread_jumps};
 use cranelift_entity::{EntityRef, SecondaryMap};
-use emit::block_order;
 pub use emit::{Landmarks, Reach, emit};
+use emit::{block_order, common_tails};
 use fixedbitset::FixedBitSet;
 use select::instruction::{Addressing, Instruction, Operation, Register, RegisterSet};
-use select::{peephole, redundant};
+use select::{peephole, redundant, repeats};
 
 use crate::ir::{Address, Block, Datum, ExitKind, FunctionId, Program, Symbol};
 use crate::opt::analysis::{Effects, Liveness};
@@ -44,14 +45,17 @@ const PASSES: &[Pass] = &[
     ("dead_loads", |f, _| redundant::remove_dead_loads(&f.steps.graph, &mut f.code)),
     ("allocate", |f, cx| f.places = cx.allocator.allocate(f.id, &f.steps, &f.code)),
     ("zero_stores", redundant::remove_zero_stores),
+    ("repeats", |f, _| repeats::run(f)),
     ("thread_jumps", |f, _| thread_jumps::run(&mut f.steps.graph, &f.code)),
     ("peephole", |f, _| f.flags = peephole::run(&f.steps.graph, &mut f.code)),
+    ("common_tails", |f, cx| common_tails::run(f, cx)),
     ("block_order", |f, _| f.order = block_order::run(&f.steps.graph)),
 ];
 
 /// A program whose instructions are chosen, and whose slots await addresses.
 pub struct Lowered {
     program: Program,
+    goal: Optimisation,
     facts: Facts,
     /// The main function first.
     functions: Vec<Compiled>,
@@ -76,6 +80,7 @@ struct Context<'a> {
     goal: Optimisation,
     effects: &'a Effects,
     liveness: &'a Liveness,
+    passing: SecondaryMap<FunctionId, Passing>,
     /// Blocks below this frequency are not among the program's hottest.
     hottest_from: f32,
     /// The registers that each function changes.
@@ -102,6 +107,7 @@ pub fn compile_functions(passes: PassManager, facts: Facts) -> Lowered {
         goal: passes.goal,
         effects,
         liveness: &facts.liveness,
+        passing: passing::choose(&program, &facts, passes.goal),
         hottest_from: select::hottest_from(blocks, select::MOST_IN_PROGRAM),
         clobbers: SecondaryMap::with_default(RegisterSet::ALL),
         allocator: Allocator::new(&program),
@@ -116,6 +122,7 @@ pub fn compile_functions(passes: PassManager, facts: Facts) -> Lowered {
     functions.sort_by_key(|function| function.id);
     Lowered {
         allocator: context.allocator,
+        goal: passes.goal,
         program,
         facts,
         functions,

@@ -49,6 +49,8 @@ impl Listing<'_> {
             Action::Count { down } => if *down { "dec" } else { "inc" }.into(),
             Action::Runtime { routine, .. } => format!("runtime {}", routine.name()),
             Action::Call { callee, .. } => self.0.op_text(Op::Call(*callee)),
+            Action::Enter(_) => "enter".into(),
+            Action::Leave(_) => "leave".into(),
             other => format!("{other:?}").to_lowercase(),
         };
         let outputs = list(step.outputs.iter().map(|&cell| self.cell(cell)));
@@ -61,6 +63,9 @@ impl Listing<'_> {
         let operand = match (instruction.operation, instruction.mode) {
             (Operation::Skip { count, .. }, _) => format!("over {count}"),
             (Operation::CarryIs(set), _) => format!("; carry is {}", u8::from(set)),
+            (Operation::Returns(set), _) => {
+                format!("; returns {}", list(set.iter().map(|it| format!("{it:?}"))))
+            }
             (Operation::Assembly(id), _) => id.to_string(),
             (_, Addressing::Implied) => String::new(),
             (_, Addressing::Immediate(datum)) => {

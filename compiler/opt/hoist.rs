@@ -25,7 +25,10 @@ pub fn run(program: &mut Program, goal: Optimisation) {
             let cfg = Cfg::new(function);
             let mut homes = function.definitions();
             out_of_arms(function, &cfg, &mut homes);
-            for index in (0..cfg.loops.len()).filter(|_| goal == Optimisation::Speed) {
+            // For size, only the innermost loops are worth the bytes.
+            let outer: FxHashSet<usize> = cfg.loops.iter().filter_map(|it| it.parent).collect();
+            let is_wanted = |index: &usize| goal == Optimisation::Speed || !outer.contains(index);
+            for index in (0..cfg.loops.len()).filter(is_wanted) {
                 out_of_loop(
                     function,
                     &cfg,

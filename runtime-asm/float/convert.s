@@ -37,8 +37,9 @@ float_from_size:
 ;;; out: r0 r1 r2 r3
 ;;; pure
     ldy r3
-    bpl float_from_long_size
+    bpl @size
     jsr long_negate
+@size:
     jmp float_from_long_size
 
 ;;; routine float_from_dword

@@ -119,15 +119,35 @@ NO_COLOUR = $FF
 ;;; flag bitmap_reads_third_colours
 ; Pixels may be drawn without their colours, so those that CLS leaves can show.
 
+;;; flag few_clears
+; For programs that clear the screen only a few times: routines that are smaller, and slower.
+
 ;;; routine bitmap_fill
 ; Sets every byte of the bitmap.
 ;;; in: A
-;;; clobbers: X
+;;; clobbers: X Y
+;;; if linked(few_clears)
+    ldx #>(bitmap-192)          ; the first page is short, so that the last ends with the bitmap
+    stx r1
+    ldy #<(bitmap-192)
+    sty r0
+    ldy #192
+    ldx #32
+@bytes:
+    .repeat 2
+    sta (r0),y
+    iny
+    .endrepeat
+    bne @bytes
+    inc r1
+    dex
+;;; else
     ldx #250
 @bytes:
     dex
     .repeat 32, part
     sta bitmap + 250*part,x
     .endrepeat
+;;; endif
     bne @bytes
     rts

@@ -15,7 +15,7 @@ TEXT_ROWS = 25
     lda #1
     sta pen_colour
 
-;;; variable paper_colour 1 style
+;;; zeropage paper_colour 1 style
 
 ;;; routine text_set_paper_and_border
 ;;; in: A

@@ -126,6 +126,35 @@
 ;;; out: Y
     sta r0
     stx r1
+;;; if linked(little_text) && !linked(format_dword)
+    lda #0                      ; marks where the digits end on the stack
+@digit:
+    pha
+    lda #0
+    ldx #16
+@bit:
+    asl r0
+    rol r1
+    rol
+    cmp #10
+    bcc @next
+    sbc #10
+    inc r0
+@next:
+    dex
+    bne @bit
+    ora #'0'
+    ldx r0
+    bne @digit
+    ldx r1
+    bne @digit
+@write:
+    sta number_text,y
+    iny
+    pla
+    bne @write
+    rts
+;;; else
     lda #'0'
     sta r5                      ; the digit to leave out: none, once one is written
     ldx #3
@@ -157,6 +186,7 @@ format_word_digits:
     .byte <10, <100, <1000, <10000
 @high:
     .byte >10, >100, >1000, >10000
+;;; endif
 
 ;;; routine format_digit
 ; Writes the digit in r4, unless it is the leading zero that r5 holds.

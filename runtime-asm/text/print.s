@@ -1,6 +1,9 @@
 ; Writing text at the cursor. While a string is printed, r21 r22 point at what is left of it and
 ; r23 is its length; everything called from here keeps those three.
 
+;;; flag little_text
+; For programs that print only a few times: routines that are smaller, and slower.
+
 ;;; routine screen_code
 ; Turns PETSCII into a screen code. Each run of 32 codes moves as a whole.
 ;;; in: A
@@ -121,11 +124,11 @@
     sty r23
     tya
     beq @done
-;;; if TEXT_MODE && (HIRES_MODE || MULTICOLOUR_MODE)
+;;; if TEXT_MODE && !linked(little_text)
+;;; if HIRES_MODE || MULTICOLOUR_MODE
     bit screen_mode
-    bmi @on_bitmap
+    bmi @by_glyph
 ;;; endif
-;;; if TEXT_MODE
 @row:
     lda console_right
     sec
@@ -175,12 +178,12 @@
     inc r22
     bcs @row                    ; always
 ;;; endif
-;;; if !TEXT_MODE || HIRES_MODE || MULTICOLOUR_MODE
-@on_bitmap:
+;;; if !TEXT_MODE || HIRES_MODE || MULTICOLOUR_MODE || linked(little_text)
+@by_glyph:
     jsr print_next_byte
     jsr print_glyph
     lda r23
-    bne @on_bitmap
+    bne @by_glyph
 ;;; endif
 @done:
     rts
@@ -209,7 +212,7 @@
     ldx text_y
     cpx #TEXT_ROWS
     bcs @written
-;;; if TEXT_MODE
+;;; if TEXT_MODE && !linked(little_text)
     tax
     lda screen_codes,x
 ;;; else

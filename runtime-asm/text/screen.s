@@ -54,19 +54,22 @@ TEXT_LAST_ROW = 960
     sta r15
     jmp area_clear
 ;;; elseif TEXT_MODE
+;;; if linked(few_clears)
+@PARTS = 4
+;;; else
+@PARTS = 5
+;;; endif
     ldy empty_tile
-    ldx #250
+    ldx #1000/@PARTS
 @cells:
     tya
-    sta text_screen-1,x
-    sta text_screen+249,x
-    sta text_screen+499,x
-    sta text_screen+749,x
+    .repeat @PARTS, part
+    sta text_screen-1 + 1000/@PARTS*part,x
+    .endrepeat
     lda pen_colour
-    sta COLOUR_RAM-1,x
-    sta COLOUR_RAM+249,x
-    sta COLOUR_RAM+499,x
-    sta COLOUR_RAM+749,x
+    .repeat @PARTS, part
+    sta COLOUR_RAM-1 + 1000/@PARTS*part,x
+    .endrepeat
     dex
     bne @cells
     rts
@@ -97,6 +100,42 @@ TEXT_LAST_ROW = 960
 ;;; if TEXT_MODE && TEXT_MOVES
     jsr area_of_console
     jmp area_scroll_up
+;;; elseif TEXT_MODE && linked(little_text)
+    ldx #7
+@pointer:
+    lda @starts,x
+    sta r0,x
+    dex
+    bpl @pointer
+    ldx #4
+    ldy #@SHORT
+@cell:
+    lda (r4),y
+    sta (r0),y
+    lda (r6),y
+    sta (r2),y
+    iny
+    bne @cell
+    inc r1
+    inc r3
+    inc r5
+    inc r7
+    dex
+    bne @cell
+    ldy #TEXT_COLUMNS-1
+@blank:
+    lda empty_tile
+    sta (r0),y
+    lda pen_colour
+    sta (r2),y
+    dey
+    bpl @blank
+    rts
+; The first page is short by this much, so that the fourth ends at the last row.
+@SHORT = 1024-TEXT_LAST_ROW
+@starts:
+    .word text_screen-@SHORT, COLOUR_RAM-@SHORT
+    .word text_screen+TEXT_COLUMNS-@SHORT, COLOUR_RAM+TEXT_COLUMNS-@SHORT
 ;;; elseif TEXT_MODE
     ldx #TEXT_COLUMNS-1
 @column:

@@ -11,13 +11,14 @@ use rustc_hash::FxHashMap;
 
 use super::sum::{Sum, Term};
 use crate::ir::{
-    Access, Address, Binary, Block, Function, Level, Object, ObjectData, Op, Program, Symbol,
-    Value, Width,
+    Access, Address, Binary, Block, Datum, Function, Level, Object, ObjectData, Op, Program,
+    Symbol, Value, Width,
 };
 use crate::opt::analysis::{FunctionRanges, HOT, Ranges};
 use crate::source::Span;
 
 const PAGE: u32 = 256;
+const MOST_NEIGHBOURS: usize = 8;
 const MOST_ROWS: u32 = 65;
 /// A wider range of addresses says little about what a program uses; then a screenful from its base is assumed.
 const WIDEST_AREA: i64 = 0x2000;
@@ -39,6 +40,7 @@ pub fn run(program: &mut Program, ranges: &Ranges) -> BTreeSet<u16> {
             planes: &mut planes,
             row_tables: &mut row_tables,
             reached: &mut reached,
+            pointers: FxHashMap::default(),
             block: Block::default(),
             span: Span::default(),
         };
@@ -58,11 +60,25 @@ pub fn run(program: &mut Program, ranges: &Ranges) -> BTreeSet<u16> {
 /// How the first byte of an access is reached.
 #[derive(Clone, Copy)]
 struct AccessPath {
-    /// A word to add to the address, through a pointer.
-    far: Option<Value>,
+    far: Option<Far>,
     offset: i32,
     index: Value,
 }
+
+/// What is added to an address through a pointer.
+#[derive(Clone, Copy)]
+enum Far {
+    Word(Value),
+    /// A byte times the length of a row. Tables hold the address of each.
+    Row {
+        row: Value,
+        length: u32,
+        rows: u32,
+    },
+}
+
+/// Values, each with its factor.
+type Multiples = Vec<(Value, i32)>;
 
 struct Lowering<'a> {
     function: &'a mut Function,
@@ -70,9 +86,10 @@ struct Lowering<'a> {
     homes: SecondaryMap<Value, Block>,
     objects: &'a mut PrimaryMap<Object, ObjectData>,
     planes: &'a mut FxHashMap<(Object, u16), Object>,
-    /// By the length and number of the rows, and the byte.
-    row_tables: &'a mut FxHashMap<(u32, u32, usize), Object>,
+    row_tables: &'a mut FxHashMap<Vec<Datum>, Object>,
     reached: &'a mut BTreeSet<(u16, u16)>,
+    /// The constants that this block has added to each sum of terms, to make a pointer.
+    pointers: FxHashMap<(Symbol, Multiples), Vec<i32>>,
     block: Block,
     span: Span,
 }
@@ -80,6 +97,7 @@ struct Lowering<'a> {
 impl Lowering<'_> {
     fn lower_block(&mut self, block: Block, replacements: &mut FxHashMap<Value, Value>) {
         self.block = block;
+        self.pointers.clear();
         for value in std::mem::take(&mut self.function.blocks[block].body) {
             let instruction = self.function.values[value].clone();
             self.span = instruction.span;
@@ -194,17 +212,19 @@ impl Lowering<'_> {
             let mut others = sum.terms.clone();
             let index = others.remove(position);
             let far = match (&others[..], extent) {
-                ([row], Some(extent)) if sum.constant >= 0 => self.row_offset(row, extent),
+                ([row], Some(extent)) if sum.constant >= 0 => self.row_of_table(row, extent),
                 _ => None,
             };
-            let (far, index) = (
-                far.unwrap_or_else(|| self.add_up(&others, Width::Word)),
-                self.add_up(&[index], Width::Byte),
-            );
+            let step = self.step_from_neighbour(sum, &others, &index);
+            let far = far.unwrap_or_else(|| Far::Word(self.add_up(&others, Width::Word)));
+            let index = self.add_up(&[index], Width::Byte);
             return AccessPath {
                 far: Some(far),
-                offset: sum.constant,
-                index,
+                offset: sum.constant - step as i32,
+                index: match step {
+                    0 => index,
+                    _ => self.with_constant(Binary::Add, index, step),
+                },
             };
         }
         let whole = self.add_up(&sum.terms, Width::Word);
@@ -215,7 +235,7 @@ impl Lowering<'_> {
         {
             let index = self.function.constant(Width::Byte, sum.constant as u32);
             return AccessPath {
-                far: Some(whole),
+                far: Some(Far::Word(whole)),
                 offset: 0,
                 index,
             };
@@ -223,45 +243,95 @@ impl Lowering<'_> {
         // The pointer's low byte is then constant, and only its high byte is computed.
         let pages = self.with_constant(Binary::And, whole, 0xFF00);
         AccessPath {
-            far: Some(pages),
+            far: Some(Far::Word(pages)),
             offset: sum.constant,
             index: self.resize(whole, Width::Byte, Op::Truncate),
         }
     }
 
-    /// Looks up where a row starts, when only the size of the array tells how many rows there are.
-    fn row_offset(&mut self, row: &Term, extent: u32) -> Option<Value> {
+    /// How far this access lies past an earlier one of the block whose pointer it can share, or else 0.
+    /// A pointer of its own is quicker only if it is set before a loop.
+    fn step_from_neighbour(&mut self, sum: &Sum, far: &[Term], index: &Term) -> u32 {
+        let depth = self.ranges.cfg.loops_around(self.block).count();
+        if self.is_hot() && far.iter().all(|term| self.depth(term) < depth) {
+            return 0;
+        }
+        let terms = far.iter().map(|term| (term.value, term.factor)).collect();
+        let starts = self.pointers.entry((sum.symbol, terms)).or_default();
+        let room = 0..i64::from(PAGE) - index.range.max();
+        let mut steps = starts
+            .iter()
+            .rev()
+            .take(MOST_NEIGHBOURS)
+            .map(|start| sum.constant - start);
+        steps
+            .find(|&step| room.contains(&step.into()))
+            .unwrap_or_else(|| {
+                starts.push(sum.constant);
+                0
+            }) as u32
+    }
+
+    /// Hot code looks up where a row starts. The size of the array tells how many rows there can be.
+    fn row_of_table(&mut self, row: &Term, extent: u32) -> Option<Far> {
         let length = u32::try_from(row.factor)
             .ok()
             .filter(|&length| length > 2)?;
         let rows = extent / length + 1;
-        let is_byte =
-            self.function.width(row.value) == Width::Byte && row.extension == Op::ZeroExtend;
-        if !is_byte || rows > MOST_ROWS || row.range.max() <= extent.into() || !self.is_hot() {
-            return None;
-        }
-        let [low, high] = [0, 1].map(|position| {
-            let table = *self
-                .row_tables
-                .entry((length, rows, position))
-                .or_insert_with(|| {
-                    let bytes: Vec<u8> = (0..rows)
-                        .map(|row| (row * length).to_le_bytes()[position])
-                        .collect();
-                    self.objects.push(ObjectData::bytes("rows", &bytes))
-                });
-            let byte = self.emit(
-                Op::Read {
-                    address: Address::of(Symbol::Object(table)),
-                    owner: Some(table),
-                },
-                &[row.value],
-                Width::Byte,
-            );
+        let is_byte = match self.function.width(row.value) {
+            Width::Byte => row.extension == Op::ZeroExtend,
+            _ => self.ranges.at(self.function, row.value, self.block).max() < PAGE.into(),
+        };
+        (is_byte && rows <= MOST_ROWS && self.is_hot()).then(|| Far::Row {
+            row: self.resize(row.value, Width::Byte, Op::Truncate),
+            length,
+            rows,
+        })
+    }
+
+    /// Arrays that start on a page share the table of low bytes.
+    fn row_address(&mut self, first: Address, row: Value, length: u32, rows: u32) -> Value {
+        let is_aligned = matches!(first.symbol, Symbol::Object(object) if u32::from(self.objects[object].alignment) >= PAGE);
+        let starts = (0..rows).map(|row| first.plus((row * length) as i32));
+        let low = |start: Address| match is_aligned {
+            true => Datum::Byte(start.offset as u8),
+            false => Datum::Low(start),
+        };
+        let tables = [
+            starts.clone().map(low).collect(),
+            starts.map(Datum::High).collect(),
+        ];
+        let [low, high] = tables.map(|contents: Vec<Datum>| {
+            let known = self.row_tables.entry(contents);
+            let table = *known.or_insert_with_key(|contents| {
+                self.objects.push(ObjectData {
+                    contents: contents.clone(),
+                    ..ObjectData::zeroed("rows", 1, rows)
+                })
+            });
+            let read = Op::Read {
+                address: Address::of(Symbol::Object(table)),
+                owner: Some(table),
+            };
+            let byte = self.emit(read, &[row], Width::Byte);
             self.emit(Op::ZeroExtend, &[byte], Width::Word)
         });
         let high = self.emit(Op::ShiftLeft(8), &[high], Width::Word);
-        Some(self.emit(Op::Binary(Binary::Or), &[low, high], Width::Word))
+        self.emit(Op::Binary(Binary::Or), &[low, high], Width::Word)
+    }
+
+    fn pointer(&mut self, address: Address, far: Far) -> Value {
+        let far = match far {
+            Far::Word(far) => far,
+            Far::Row { row, length, rows } => return self.row_address(address, row, length, rows),
+        };
+        let base = match address.symbol {
+            Symbol::Absolute => self.function.constant(Width::Word, address.offset as u32),
+            _ => self
+                .function
+                .make(Op::Address(address), &[], Width::Word, self.span),
+        };
+        self.emit(Op::Binary(Binary::Add), &[far, base], Width::Word)
     }
 
     /// Reads a byte, or writes the one given.
@@ -283,13 +353,7 @@ impl Lowering<'_> {
                 None => self.emit(Op::Read { address, owner }, &[path.index], Width::Byte),
             };
         };
-        let base = match address.symbol {
-            Symbol::Absolute => self.function.constant(Width::Word, address.offset as u32),
-            _ => self
-                .function
-                .make(Op::Address(address), &[], Width::Word, self.span),
-        };
-        let pointer = self.emit(Op::Binary(Binary::Add), &[far, base], Width::Word);
+        let pointer = self.pointer(address, far);
         match byte {
             Some(byte) => self.emit(
                 Op::WriteIndirect { owner },

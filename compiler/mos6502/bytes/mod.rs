@@ -3,11 +3,15 @@
 mod addressing;
 mod bit_tests;
 pub mod conventions;
+mod count_down;
+mod counted_loop;
+mod double_loops;
 mod loop_tests;
 mod range_tests;
 mod rematerialise;
 mod scaled_tests;
 mod schedule;
+mod seldom_used;
 mod sink;
 mod split;
 mod strength_reduce;
@@ -52,9 +56,10 @@ pub fn lower(passes: &mut PassManager) -> Facts {
         passes.run("unused_signs", |program| unused_signs::run(program, ranges));
     }
     let ranges = &analyse(passes);
-    let flags = passes.run("split", |program| split::run(program, ranges, goal));
+    let mut flags = passes.run("split", |program| split::run(program, ranges, goal));
     opt::clean_up(passes);
     if optimising {
+        flags.extend(seldom_used::flags(&passes.program));
         passes.run("dead_stores", |program| {
             opt::dead_stores::run(program, false)
         });
@@ -65,6 +70,11 @@ pub fn lower(passes: &mut PassManager) -> Facts {
     if for_speed {
         passes.run_on_functions("strength_reduce", strength_reduce::run);
         passes.run_on_functions("rematerialise", rematerialise::run);
+        passes.run_on_functions("double_loops", double_loops::run);
+    }
+    if optimising {
+        passes.run_on_functions("count_down", count_down::run);
+        opt::clean_up(passes);
     }
     passes.run_on_functions("compact", Function::compact);
     let effects = Effects::new(&passes.program);

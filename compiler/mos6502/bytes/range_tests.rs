@@ -1,4 +1,5 @@
-//! Makes one unsigned comparison of `x < 0 OR x > c`, and of `ABS(x) < c`.
+//! Makes one unsigned comparison of `x < 0 OR x > c`, and of `ABS(x) < c`. Two other
+//! bounds stay two comparisons, but lose their signs.
 
 use cranelift_entity::SecondaryMap;
 
@@ -32,17 +33,63 @@ pub fn run(function: &mut Function) {
         if let Some(test) = both_ends(function, &facts.cfg, &first)
             .or_else(|| magnitude(function, &facts, block, &first))
         {
-            let limit = function.constant(function.width(test.value), test.limit);
-            let exit = &mut function.blocks[block].exit;
-            *exit = Exit::new(
-                ExitKind::Branch(Condition::LessUnsigned),
-                &[test.value, limit],
-                [test.below, test.otherwise],
-                exit.span,
-            );
+            end_with(function, block, test);
+        } else if let Some([upper, lower]) = between(function, &facts.cfg, &first) {
+            end_with(function, upper.below.to, lower);
+            end_with(function, block, upper);
         }
     }
     function.clear_unreachable();
+}
+
+fn end_with(function: &mut Function, block: Block, test: Test) {
+    let limit = function.constant(function.width(test.value), test.limit);
+    let exit = &mut function.blocks[block].exit;
+    *exit = Exit::new(
+        ExitKind::Branch(Condition::LessUnsigned),
+        &[test.value, limit],
+        [test.below, test.otherwise],
+        exit.span,
+    );
+}
+
+/// The test of the same value that this edge, and nothing else, leads straight to.
+fn next_test(function: &Function, cfg: &Cfg, first: &Test, edge: &Edge) -> Option<Test> {
+    let is_bare = cfg.predecessors[edge.to].len() == 1
+        && function.blocks[edge.to].body.is_empty()
+        && edge.args.is_empty();
+    test_of(function, edge.to).filter(|second| is_bare && second.value == first.value)
+}
+
+/// With the upper bound first, negative numbers fail it, and the lower one meets only small numbers.
+fn between(function: &Function, cfg: &Cfg, first: &Test) -> Option<[Test; 2]> {
+    let sides = [
+        (&first.below, &first.otherwise),
+        (&first.otherwise, &first.below),
+    ];
+    sides
+        .into_iter()
+        .zip([true, false])
+        .find_map(|((onward, outside), is_upper)| {
+            let second = next_test(function, cfg, first, onward).filter(|_| first.signed)?;
+            let (limits, inside, fails) = match is_upper {
+                true => ([first.limit, second.limit], second.otherwise, second.below),
+                false => ([second.limit, first.limit], second.below, second.otherwise),
+            };
+            let test = |limit, below: &Edge, otherwise: &Edge| Test {
+                value: first.value,
+                limit,
+                signed: false,
+                below: below.clone(),
+                otherwise: otherwise.clone(),
+            };
+            (fails == *outside && (second.signed || !is_upper)).then(|| {
+                [
+                    test(limits[0], onward, outside),
+                    test(limits[1], outside, &inside),
+                ]
+            })
+        })
 }
 
 fn test_of(function: &Function, block: Block) -> Option<Test> {
@@ -76,11 +123,7 @@ fn both_ends(function: &Function, cfg: &Cfg, first: &Test) -> Option<Test> {
         true => (&first.otherwise, &first.below),
         false => (&first.below, &first.otherwise),
     };
-    let next = &function.blocks[inside.to];
-    if cfg.predecessors[inside.to].len() != 1 || !next.body.is_empty() || !inside.args.is_empty() {
-        return None;
-    }
-    let second = test_of(function, inside.to).filter(|second| second.value == first.value)?;
+    let second = next_test(function, cfg, first, inside)?;
     if first.is_of_sign() {
         return (second.otherwise == *outside).then_some(second);
     }

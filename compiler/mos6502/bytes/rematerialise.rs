@@ -11,6 +11,7 @@ use crate::ir::{Block, ByteOp, Cfg, Function, Op, Value};
 const FURTHEST: usize = 8;
 
 pub fn run(function: &mut Function) {
+    give_inner_loops_entries(function);
     let cfg = Cfg::new(function);
     let (homes, uses) = (function.definitions(), function.use_counts());
     let mut users: SecondaryMap<Value, Vec<Value>> = SecondaryMap::new();
@@ -31,27 +32,73 @@ pub fn run(function: &mut Function) {
                 users[read].iter().partition(|&&user| homes[user] == block);
             // A comparison leaves the element in its register, but a sum overwrites it.
             let is_consumed = matches!(near[..], [only] if users[only].iter().any(|&next| function.op(next) != Op::Byte(ByteOp::CarryOut)));
+            // A pointer stays in zero page anyway.
+            let points = |&user: &Value| {
+                matches!(
+                    function.op(user),
+                    Op::ReadIndirect { .. } | Op::WriteIndirect { .. }
+                ) && function.values[user].args[..2].contains(&read)
+            };
+            if !is_consumed && !near.is_empty() || users[read].iter().any(points) {
+                continue;
+            }
             let index = function.arg(read, 0);
             let is_counter = cfg.loop_of[block].is_some_and(|inner| {
                 function.blocks[cfg.loops[inner].header]
                     .parameters
                     .contains(&index)
             });
-            let suits = |&user: &Value| {
-                let place = homes[user];
+            let suits = |&(place, user): &Point| {
                 function.blocks[place].frequency < function.blocks[block].frequency
                     && cfg.loop_of[place] == cfg.loop_of[block]
                     && (is_counter
                         || function.op(index).is_constant()
-                        || users[index].iter().any(|&other| homes[other] == place))
+                        || (users[index].iter()).any(|&other| {
+                            other != read
+                                && (homes[other] == place
+                                    || near.is_empty() && homes[other] == block)
+                        }))
                     && is_unchanged(function, &cfg, (block, read), (place, user))
             };
-            if is_consumed && far.len() <= 2 && far.iter().all(suits) {
-                far.into_iter()
-                    .for_each(|user| read_again(function, read, homes[user], user));
+            let own: Vec<Point> = far.iter().map(|&user| (homes[user], Some(user))).collect();
+            if far.len() <= 2 && own.iter().all(suits) {
+                (own.into_iter().zip(far))
+                    .for_each(|(point, user)| read_again(function, read, point, &[user]));
+            } else if let Some(point) = above_all(function, &cfg, block, &own).filter(suits) {
+                read_again(function, read, point, &far);
             }
         }
     }
+}
+
+/// A block, and the instruction in it that needs the element. Without one, the read comes first.
+type Point = (Block, Option<Value>);
+
+/// An element that only an inner loop needs is read on the way into it.
+fn give_inner_loops_entries(function: &mut Function) {
+    let cfg = Cfg::new(function);
+    for index in (0..cfg.loops.len()).filter(|&index| cfg.loops[index].parent.is_some()) {
+        if let [(from, edge)] = Vec::from_iter(cfg.loop_entries(index))[..]
+            && function.blocks[from].exit.edges.len() > 1
+        {
+            let entry = function.split_edge(from, edge);
+            function.blocks[entry].frequency = function.blocks[from].frequency / 2.0;
+        }
+    }
+}
+
+/// The last place that comes before all of these, and is in no loop that `first` is not in.
+fn above_all(function: &Function, cfg: &Cfg, first: Block, points: &[Point]) -> Option<Point> {
+    let blocks = points.iter().map(|point| point.0);
+    let mut block = blocks.reduce(|left, right| cfg.common_dominator(left, right))?;
+    while cfg.loop_of[block] != cfg.loop_of[first] {
+        block = cfg.dominator(block);
+    }
+    let mut body = function.blocks[block].body.iter().copied();
+    Some((
+        block,
+        body.find(|&value| points.contains(&(block, Some(value)))),
+    ))
 }
 
 /// Whether nothing on any path from the read to its user can write to the array.
@@ -59,7 +106,7 @@ fn is_unchanged(
     function: &Function,
     cfg: &Cfg,
     (first, read): (Block, Value),
-    (last, user): (Block, Value),
+    (last, user): Point,
 ) -> bool {
     let mut between: Vec<Block> = Vec::new();
     let mut pending = vec![last];
@@ -78,24 +125,22 @@ fn is_unchanged(
     let mut passed = body(first)
         .skip_while(|&value| value != read)
         .chain(between.into_iter().flat_map(body))
-        .chain(body(last).take_while(|&value| value != user));
+        .chain(body(last).take_while(|&value| Some(value) != user));
     !passed.any(|value| {
         matches!(function.op(value), Op::Call(_))
             || function.op(value).object_written() == function.op(read).object_read()
     })
 }
 
-fn read_again(function: &mut Function, read: Value, block: Block, user: Value) {
+fn read_again(function: &mut Function, read: Value, (block, before): Point, users: &[Value]) {
     let again = function.values.push(function.values[read].clone());
-    function.values[again].span = function.values[user].span;
-    function.values[user]
-        .args
-        .iter_mut()
-        .filter(|arg| **arg == read)
-        .for_each(|arg| *arg = again);
+    function.values[again].span = function.values[users[0]].span;
+    for &user in users {
+        let args = function.values[user].args.iter_mut();
+        args.filter(|arg| **arg == read)
+            .for_each(|arg| *arg = again);
+    }
     let body = &mut function.blocks[block].body;
-    body.insert(
-        body.iter().position(|&value| value == user).unwrap_or(0),
-        again,
-    );
+    let position = body.iter().position(|&value| Some(value) == before);
+    body.insert(position.unwrap_or(0), again);
 }

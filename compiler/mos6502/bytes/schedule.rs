@@ -165,6 +165,16 @@ impl Scheduler<'_> {
         }
     }
 
+    /// Whether the user is a count of an index, which nothing needs afterwards.
+    fn steps_last(&self, user: Value, position: usize, index: Value) -> bool {
+        let function = self.function;
+        let names_it = |&other: &Value| function.values[other].args.contains(&index);
+        let indexes = |other: &Value| memory_of(function.op(*other)).is_some() && names_it(other);
+        function.op(user).uses_carry()
+            && self.body[self.next..position].iter().any(indexes)
+            && !self.body[position + 1..].iter().take(WINDOW).any(names_it)
+    }
+
     /// The arguments that are reads whose turn has not come.
     fn unplaced_reads(&self, user: Value) -> SmallVec<[Value; 2]> {
         let mut reads: SmallVec<[Value; 2]> = self.function.values[user]
@@ -215,7 +225,7 @@ impl Scheduler<'_> {
         // A result that replaces one of its operands must wait for that operand's other users.
         let outlives = |arg: &Value| {
             op.is_pure()
-                && *arg != source
+                && (*arg != source || self.steps_last(user, position, source))
                 && !function.op(*arg).is_constant()
                 && passed().any(|other| function.values[other].args.contains(arg))
         };

@@ -4,6 +4,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::passing::InRegisters;
 use super::steps::{Action, Carry, CarryIn, Cell, Operand, Role, Source, Step, Steps};
 use crate::abi::Clobbers;
 use crate::ir::{
@@ -15,6 +16,9 @@ use crate::mos6502::bytes::conventions::register_of;
 use crate::opt::Optimisation;
 use crate::opt::analysis::{HOT, edge_frequency};
 use crate::source::Span;
+
+/// A block with one way in may use the latest pointers that were set on that way.
+const MOST_INHERITED: usize = 4;
 
 pub(in crate::mos6502) fn run(context: &Context<'_>, id: FunctionId) -> Steps {
     let mut graph = context.program.functions[id].clone();
@@ -40,8 +44,21 @@ pub(in crate::mos6502) fn run(context: &Context<'_>, id: FunctionId) -> Steps {
         translator.plan_pointers();
     }
     let mut of = SecondaryMap::new();
-    for block in graph.reachable(graph.start, |_| false) {
+    let cfg = Cfg::new(&graph);
+    let mut loaded_after: SecondaryMap<Block, Vec<Cell>> = SecondaryMap::new();
+    for &block in &cfg.order {
+        translator.loaded = match cfg.predecessors[block][..] {
+            [(only, _)] => loaded_after[only]
+                .iter()
+                .rev()
+                .take(MOST_INHERITED)
+                .rev()
+                .copied()
+                .collect(),
+            _ => Vec::new(),
+        };
         of[block] = translator.translate_block(block);
+        loaded_after[block] = std::mem::take(&mut translator.loaded);
     }
     let carried = |(value, cell): (Value, &Option<Cell>)| cell.zip(graph.values[value].variable);
     let carriers = translator.cells.iter().filter_map(carried).collect();
@@ -98,7 +115,7 @@ struct Translator<'a> {
     /// The variables that this function names, in order. Others are always in memory.
     homes: Vec<(Variable, Cell)>,
     pointers: FxHashMap<(Value, Value), (Option<Cell>, Cell)>,
-    /// The pointers that have been set in this block since the last call.
+    /// The pointers that have been set on the only way here, since the last call.
     loaded: Vec<Cell>,
     /// The pointers that each block sets for a loop below it, and the reads and writes that rely on that.
     set_early: SecondaryMap<Block, Vec<[Value; 2]>>,
@@ -109,10 +126,12 @@ struct Translator<'a> {
 
 impl Translator<'_> {
     fn survey(&mut self) {
-        let mut variables = Vec::new();
+        let passing = &self.context.passing;
+        let mut variables = Vec::from_iter(passing[self.id].variables());
         for instruction in self.function.instructions() {
             match instruction.op {
                 Op::Get(variable) | Op::Set(variable) => variables.push(variable),
+                Op::Call(callee) => variables.extend(passing[callee].variables()),
                 Op::Byte(ByteOp::CarryOut) => self.uses[instruction.args[0]] -= 1,
                 _ => {}
             }
@@ -127,6 +146,10 @@ impl Translator<'_> {
 
     fn home(&self, variable: Variable) -> Cell {
         self.homes[self.homes.partition_point(|home| home.0 < variable)].1
+    }
+
+    fn homes_of(&self, variables: InRegisters<Variable>) -> InRegisters<Cell> {
+        variables.map(|variable| Some(self.home(variable?)))
     }
 
     fn homes_in(&self, variables: &FixedBitSet) -> Vec<Cell> {
@@ -285,8 +308,15 @@ impl Translator<'_> {
     }
 
     fn translate_block(&mut self, block: Block) -> Vec<Step> {
-        self.loaded.clear();
         let data = &self.function.blocks[block];
+        let arguments = self.homes_of(self.context.passing[self.id].arguments);
+        if block == self.function.start && arguments != [None; 3] {
+            self.add(
+                Action::Enter(arguments),
+                arguments.into_iter().flatten(),
+                [],
+            );
+        }
         for &value in &data.body {
             self.span = self.function.values[value].span;
             if data.exit.kind == ExitKind::BranchSignedLess && data.exit.args[0] == value {
@@ -407,6 +437,8 @@ impl Translator<'_> {
             Action::Call {
                 callee,
                 kept: kept.len(),
+                arguments: self.homes_of(self.context.passing[callee].arguments),
+                results: self.homes_of(self.context.passing[callee].results),
             },
             kept.into_iter().chain(replaced),
             inputs,
@@ -453,7 +485,10 @@ impl Translator<'_> {
                 let index = self.operand(exit.args[0]);
                 self.add(Action::Dispatch { quick }, [], [index]);
             }
-            ExitKind::Return => self.add(Action::Leave, [], self.needed_after_return()),
+            ExitKind::Return => {
+                let results = self.homes_of(self.context.passing[self.id].results);
+                self.add(Action::Leave(results), [], self.needed_after_return());
+            }
             ExitKind::TailCall(callee) => {
                 let mut needed = self.homes_returned();
                 self.context.liveness.step_back(
@@ -462,7 +497,7 @@ impl Translator<'_> {
                     &FixedBitSet::new(),
                 );
                 self.add(
-                    Action::Leave,
+                    Action::Leave([None; 3]),
                     [],
                     self.homes_in(&needed).into_iter().map(Operand::from),
                 );

@@ -5,6 +5,7 @@ pub mod coalesce;
 pub mod increments;
 pub mod interference;
 pub mod leave_ssa;
+pub mod passing;
 pub mod sequence_copies;
 pub mod spill;
 pub mod steps;

@@ -7,6 +7,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::interference::CellUser;
+use super::passing::InRegisters;
 use crate::abi::RoutineId;
 use crate::ir::{Address, AssemblyId, Binary, Block, Datum, Function, FunctionId, Name, Variable};
 use crate::mos6502::select::instruction::{Register, RegisterSet};
@@ -102,10 +103,15 @@ pub enum Action {
     Call {
         callee: FunctionId,
         kept: usize,
+        /// Those that go in registers. Homes are never renamed.
+        arguments: InRegisters<Cell>,
+        results: InRegisters<Cell>,
     },
-    /// This and `Leave` take the homes that must be in memory.
+    /// The outputs are the homes whose values arrive in registers.
+    Enter(InRegisters<Cell>),
+    /// This and `Leave` take the homes that must be in memory, or else in these registers.
     Assembly(AssemblyId),
-    Leave,
+    Leave(InRegisters<Cell>),
     DropReturn,
     Push,
     Pull,

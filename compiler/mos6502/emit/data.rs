@@ -59,7 +59,9 @@ impl Emitter<'_> {
             };
         section.placement = match data.alignment {
             2.. => Placement::Aligned(data.alignment),
-            _ if is_blank && size <= 256 => Placement::InOnePage,
+            _ if is_blank && size <= 256 || self.is_hot_table[object] && size <= 128 => {
+                Placement::InOnePage
+            }
             _ => Placement::Anywhere,
         };
         labels.iter().for_each(|label| section.label(*label));

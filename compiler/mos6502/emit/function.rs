@@ -6,7 +6,7 @@ use crate::abi::symbol;
 use crate::asm::Mnemonic::{Adc, Asl, Jmp, Lda, Pha, Pla, Rts, Sta};
 use crate::asm::{self, Constant, Index, Kind, Line, Operand, Owner, Placement, Section};
 use crate::ir::observer::begins_statement;
-use crate::ir::{Block, Exit, ExitKind, Program, Symbol};
+use crate::ir::{Address, Block, Exit, ExitKind, Program, Symbol};
 use crate::mos6502::Compiled;
 use crate::mos6502::cells::allocate::called;
 use crate::mos6502::cells::steps::Action;
@@ -14,6 +14,8 @@ use crate::mos6502::select::instruction::{
     Addressing, ConditionCode, Instruction, Operation, Register,
 };
 use crate::mos6502::select::peephole::branch_flag;
+use crate::opt::Optimisation;
+use crate::opt::analysis::HOT;
 use crate::source::Span;
 
 struct FunctionWriter<'a, 'b> {
@@ -31,6 +33,8 @@ struct FunctionWriter<'a, 'b> {
 pub fn write(emitter: &mut Emitter, function: &Compiled, opening: Vec<asm::Instruction>) -> Draft {
     let draft = Draft {
         name: function.steps.graph.name.clone(),
+        keeps_its_shape: emitter.lowered.facts.effects.of[function.id].has_assembly
+            || emitter.program.observer.is_some(),
         ..Draft::default()
     };
     let program = emitter.program;
@@ -46,6 +50,7 @@ pub fn write(emitter: &mut Emitter, function: &Compiled, opening: Vec<asm::Instr
     writer.label(writer.emitter.names.functions[function.id].clone());
     writer.code(opening);
     for (position, &block) in function.order.iter().enumerate() {
+        writer.draft.frequencies[block] = function.steps.graph.blocks[block].frequency;
         writer.draft.items.push((Item::Start(block), None));
         writer.write_block(block, function.order.get(position + 1).copied());
     }
@@ -91,6 +96,21 @@ impl<'a> FunctionWriter<'a, '_> {
 
     fn write_block(&mut self, block: Block, next: Option<Block>) {
         let (exit, code) = (self.exit(block), &self.function.code[block][..]);
+        if self.draft.frequencies[block] >= HOT && self.emitter.lowered.goal == Optimisation::Speed
+        {
+            for instruction in code {
+                if let Addressing::Indexed(
+                    Address {
+                        symbol: Symbol::Object(object),
+                        ..
+                    },
+                    _,
+                ) = instruction.mode
+                {
+                    self.emitter.is_hot_table[object] = true;
+                }
+            }
+        }
         let returns = exit.kind == ExitKind::Return
             || exit.kind == ExitKind::Jump && self.is_bare_return(exit.edges[0].to);
         if let [rest @ .., call] = code
@@ -176,6 +196,7 @@ impl<'a> FunctionWriter<'a, '_> {
             branch,
             is_conditional,
             is_long: branch.is_none(),
+            as_block: None,
         }));
     }
 

@@ -1,9 +1,11 @@
 //! Turns the compiled program into sections of the assembler's instructions and data.
 
 pub mod block_order;
+pub mod common_tails;
 mod data;
 mod function;
 mod names;
+mod outline;
 mod relax;
 mod stops;
 mod wrapper;
@@ -20,7 +22,8 @@ use super::cells::allocate::{Shape, Slot, share_out_zero_page};
 use super::{Compiled, Lowered};
 use crate::asm::Mnemonic::{Lda, Rts, Sta};
 use crate::asm::{self, Constant, Instruction, Kind, Line, Owner, Section};
-use crate::ir::{AssemblyId, Datum, Entry, Program};
+use crate::ir::{AssemblyId, Datum, Entry, Object, Program};
+use crate::opt::Optimisation;
 use crate::source::{FileId, Observer, SourceMap, Span};
 
 struct Emitter<'a> {
@@ -35,6 +38,8 @@ struct Emitter<'a> {
     /// Takes a copy of a pointer that zero page has no room for.
     spare_pointer: String,
     placed_assembly: SecondaryMap<AssemblyId, bool>,
+    /// Hot code indexes it, which is slower across a page.
+    is_hot_table: SecondaryMap<Object, bool>,
     /// The BASIC line that was last shown as a comment.
     shown: Option<(FileId, usize)>,
     /// All but code.
@@ -63,6 +68,7 @@ pub fn emit(
         zero_page,
         spare_pointer: String::new(),
         placed_assembly: SecondaryMap::new(),
+        is_hot_table: SecondaryMap::new(),
         shown: None,
         sections: Vec::new(),
         landmarks: Landmarks::default(),
@@ -95,8 +101,26 @@ pub fn emit(
     let equates = runtime.iter().chain(&sections).filter(is_equates);
     let sizes = asm::measure(equates.clone().chain(&code));
     let mut sizes = sizes.into_iter().skip(equates.count());
+    for draft in &mut drafts {
+        draft.take_sizes(sizes.next().unwrap_or_default());
+    }
+    let mut shared = None;
+    if lowered.goal != Optimisation::Off {
+        shared = outline::run(&mut drafts, lowered.goal, &mut names);
+        let code = fmt::from_fn(|out| {
+            drafts
+                .iter()
+                .try_for_each(|it| write!(out, "{}", it.section()))
+        });
+        observer.after("outline", &format_args!("{code}{}", listing(shared.iter())));
+    }
     for draft in drafts {
-        sections.extend(draft.relax(sizes.next().unwrap_or_default(), &mut names));
+        sections.extend(draft.relax(lowered.goal, &mut names));
+    }
+    sections.extend(shared);
+    // Inline assembly may branch into the next function, so the layout must have no cause to part them.
+    if !program.assembly.is_empty() {
+        sections.iter_mut().for_each(|it| it.branches.clear());
     }
     observer.after("relax", &listing(sections.iter()));
     (sections, landmarks)

@@ -81,7 +81,7 @@ impl Draft {
         for &position in positions.iter().rev() {
             let after = self.items[position + 1..].iter();
             let mut deciding = after.filter_map(|(item, _)| match item {
-                Item::Line(Line::Comment(_)) => None,
+                Item::Line(Line::Comment(_)) | Item::Gone => None,
                 Item::Start(block) => self.labels[*block].is_some().then_some(false),
                 Item::Line(Line::Instruction(_)) | Item::Jump(_) => Some(true),
                 Item::Line(_) => Some(false),

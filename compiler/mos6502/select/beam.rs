@@ -10,7 +10,8 @@ use super::paths::{BYTE, Cost, Path, Trail};
 use super::state::State;
 use crate::ir::FunctionId;
 use crate::mos6502::cells::interference::{CellUser, Live};
-use crate::mos6502::cells::steps::{Cell, Source, Step};
+use crate::mos6502::cells::passing::InRegisters;
+use crate::mos6502::cells::steps::{Action, Cell, Source, Step};
 
 /// A path that is this many loads behind the best cannot catch up.
 const HOPELESS: Cost = 3;
@@ -91,11 +92,24 @@ impl Beam<'_> {
             .map(|source| source.0)
             .collect();
         let is_soon = |source: Source| next.len() < LOOKAHEAD || soon.contains(&source);
+        let passed = next.iter().find_map(|step| match step.action {
+            Action::Call {
+                arguments: cells, ..
+            }
+            | Action::Leave(cells) => Some(cells),
+            _ => None,
+        });
+        let passed = passed.unwrap_or_default();
         let load = 3 * self.trail.cycle + 2 * BYTE;
         let mut ranked: SmallVec<[(Cost, u16); 64]> = found
             .iter()
             .zip(0..)
-            .map(|(path, index)| (path.cost + outlook(&path.state, is_soon) * load / 8, index))
+            .map(|(path, index)| {
+                (
+                    path.cost + outlook(&path.state, is_soon, passed) * load / 8,
+                    index,
+                )
+            })
             .collect();
         ranked.sort_unstable();
         let limit = ranked[0].0 + HOPELESS * load;
@@ -113,12 +127,14 @@ impl Beam<'_> {
 
 /// A guess, in eighths of a load, at what a state will cost later: an unsaved cell may need a store,
 /// and a missing one a load. A is seldom left alone for long.
-fn outlook(state: &State, is_soon: impl Fn(Source) -> bool) -> Cost {
+fn outlook(state: &State, is_soon: impl Fn(Source) -> bool, passed: InRegisters<Cell>) -> Cost {
     let each = Register::ALL.into_iter().map(|register| {
         let Some(source) = state.get(register) else {
             return 4;
         };
         let (lack, store) = match (is_soon(source), register, source) {
+            (.., Source::Cell(cell)) if passed[register as usize] == Some(cell) => (0, 0),
+            (.., Source::Cell(cell)) if passed.contains(&Some(cell)) => (4, 8),
             (true, _, Source::Cell(_)) => (0, 3),
             (true, ..) => (1, 0),
             (_, Register::A, _) | (.., Source::Constant(_)) => (4, 8),

@@ -32,7 +32,7 @@ pub fn sources(step: &Step) -> impl Iterator<Item = (Source, bool)> {
     );
     let is_handover = matches!(
         step.action,
-        Action::Call { .. } | Action::Leave | Action::Assembly(_)
+        Action::Call { .. } | Action::Leave(_) | Action::Assembly(_)
     );
     let inputs = step.inputs.iter().enumerate().filter(move |_| !is_handover);
     inputs.filter_map(move |(position, input)| match (*input, &step.action) {

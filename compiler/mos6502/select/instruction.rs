@@ -117,6 +117,8 @@ pub enum Operation {
     SetCarry(bool),
     /// No instruction: it says what the carry is known to be.
     CarryIs(bool),
+    /// No instruction: it says which registers the caller will read.
+    Returns(RegisterSet),
     Pha,
     Pla,
     /// A branch over the next `count` instructions.
@@ -179,7 +181,7 @@ impl Operation {
             Self::Pla => Pla,
             Self::Skip { when, .. } => when.mnemonic(),
             Self::Jsr { .. } => Jsr,
-            Self::Assembly(_) | Self::CarryIs(_) => return None,
+            Self::Assembly(_) | Self::CarryIs(_) | Self::Returns(_) => return None,
         })
     }
 
@@ -197,7 +199,7 @@ impl Operation {
         let is_store = u32::from(matches!(self, Self::Store(_)));
         let rewriting = 2 * u32::from(self.modifies());
         let (cycles, encoding) = match (self, mode) {
-            (Self::CarryIs(_), _) => return (0, 0),
+            (Self::CarryIs(_) | Self::Returns(_), _) => return (0, 0),
             (Self::Pha, _) => (3, AddressingMode::Implied),
             (Self::Pla, _) => (4, AddressingMode::Implied),
             // Each is made to skip what is seldom needed, but the instructions are charged in full.
@@ -249,7 +251,7 @@ impl Instruction {
             | Decrement(Some(register)) => Some(register),
             Adc | Sbc | And | Ora | Eor | Pha => Some(Register::A),
             Asl | Lsr | Rol | Ror if self.mode == Addressing::Implied => Some(Register::A),
-            Jsr { inputs, .. } => return inputs,
+            Jsr { inputs, .. } | Returns(inputs) => return inputs,
             _ => None,
         };
         own.into_iter().chain(index).collect()

@@ -13,6 +13,7 @@ mod paths;
 mod pbqp;
 pub mod peephole;
 pub mod redundant;
+pub mod repeats;
 mod state;
 
 use beam::{Beam, Lifetimes};

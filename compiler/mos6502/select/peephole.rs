@@ -62,7 +62,7 @@ impl Flags {
                 comparison: self.comparison.filter(|compared| compared.1 != mode),
                 ..self
             },
-            (Pha | Skip { .. }, _) => self,
+            (Pha | Skip { .. } | Returns(_), _) => self,
             (Compare(register), Addressing::Immediate(Datum::Byte(0))) => Self {
                 describe: Some(register),
                 ..Self::default()
@@ -186,7 +186,7 @@ pub fn run(graph: &Function, code: &mut Code) -> SecondaryMap<Block, Flags> {
                     .get(position + 1)
                     .map(|next| (next.operation, next.mode));
                 match (list[position].operation, list[position].mode, next) {
-                    (Operation::CarryIs(_), ..) => {}
+                    (Operation::CarryIs(_) | Operation::Returns(_), ..) => {}
                     (Operation::SetCarry(set), ..) if flags.carry == Some(set) => {}
                     // With the carry the other way, one less does the same.
                     (

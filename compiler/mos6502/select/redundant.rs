@@ -58,7 +58,7 @@ impl LiveRegisters {
 }
 
 /// Whether no skip passes over the instruction at this position.
-fn always_runs(code: &[Instruction], position: usize) -> bool {
+pub fn always_runs(code: &[Instruction], position: usize) -> bool {
     const LONGEST_SKIP: usize = 6;
     let nearby = code[..position].iter().rev().take(LONGEST_SKIP).zip(1..);
     !nearby.into_iter().any(|(earlier, distance)| matches!(earlier.operation, Operation::Skip { count, .. } if count >= distance))
@@ -108,6 +108,20 @@ fn needed_after(graph: &Function, cfg: &Cfg, code: &Code) -> SecondaryMap<Block,
         first_round = false;
     }
     after
+}
+
+/// For each instruction, whether the zero and negative flags that it leaves are read.
+pub(super) fn flags_needed(
+    graph: &Function,
+    cfg: &Cfg,
+    code: &Code,
+) -> SecondaryMap<Block, Vec<bool>> {
+    let (after, mut flags) = (needed_after(graph, cfg, code), SecondaryMap::new());
+    for &block in &cfg.order {
+        let needed = needed_throughout(&code[block], after[block]);
+        flags[block] = needed[1..].iter().map(|it| it.flags).collect();
+    }
+    flags
 }
 
 /// The constants that registers hold, followed through a block.

@@ -3,10 +3,13 @@
 use cranelift_entity::SecondaryMap;
 
 use super::{Effects, trip_count};
-use crate::ir::{Block, Cfg, Condition, Entry, ExitKind, Function, FunctionId, Op, Program};
+use crate::abi::{Symbol, Wait};
+use crate::ir::{Block, Cfg, Condition, Entry, ExitKind, Function, FunctionId, Op, Program, Value};
 
 /// From this frequency up, cycles are worth more than bytes.
 pub const HOT: f32 = 100.0;
+/// That of a loop within a hot loop, where even a cycle or two are worth some bytes.
+pub const VERY_HOT: f32 = 20.0 * HOT;
 const UNKNOWN_TRIPS: f32 = 12.0;
 const RUN_TRIPS: f32 = 2.0;
 const RARE_TRIPS: f32 = 4.0;
@@ -94,6 +97,7 @@ fn estimate_for_one_call(function: &mut Function, calls: f32) {
             let usual = frequency.max(around / 4.0) * counted.unwrap_or(guess);
             let is_nested = counted.is_none() && cfg.loops[index].parent.is_some();
             frequency = match short_trips(function, &cfg, index, frequency < around / 4.0) {
+                _ if waits_for_player(function, &cfg, index) => frequency,
                 Some(trips) if is_nested => (frequency * trips)
                     .max(LEAST_LOOP_FREQUENCY / calls)
                     .min(usual),
@@ -111,12 +115,12 @@ fn estimate_for_one_call(function: &mut Function, calls: f32) {
                     arriving[edge.to] += leaving;
                     staying -= leaving.min(staying / 2.0);
                 }
-                None => shares += share(&exit.kind, position),
+                None => shares += share(function, block, position),
             }
         }
         for (position, edge) in exit.edges.iter().enumerate() {
             if outermost_left(&cfg, block, edge.to).is_none() {
-                arriving[edge.to] += staying * share(&exit.kind, position) / shares;
+                arriving[edge.to] += staying * share(function, block, position) / shares;
             }
         }
     }
@@ -147,12 +151,42 @@ fn outermost_left(cfg: &Cfg, from: Block, to: Block) -> Option<usize> {
         .last()
 }
 
-/// Two values are more often different than equal.
-fn share(kind: &ExitKind, edge: usize) -> f32 {
-    match (kind, edge) {
-        (ExitKind::Branch(Condition::Equal), 0) => 0.7,
+/// Two values are more often different than equal. Guards in a row, which all give up to the same
+/// place, are passed more often than so many tosses of a coin.
+fn share(function: &Function, block: Block, edge: usize) -> f32 {
+    let exit = &function.blocks[block].exit;
+    let ExitKind::Branch(condition) = exit.kind else {
+        return 1.0;
+    };
+    let (next, other) = (
+        &function.blocks[exit.edges[edge].to].exit,
+        exit.edges[1 - edge].to,
+    );
+    let is_guard = next.edges.len() == 2 && next.edges.iter().any(|edge| edge.to == other);
+    match (condition, edge) {
+        (Condition::Equal, 0) => 0.7,
+        (Condition::Equal, _) => 1.0,
+        _ if is_guard => 3.0,
         _ => 1.0,
     }
+}
+
+/// Whether each pass of the loop waits for a key, so that its own speed does not matter.
+fn waits_for_player(function: &Function, cfg: &Cfg, index: usize) -> bool {
+    let waits = |&value: &Value| matches!(function.op(value), Op::Runtime { routine, .. } if Symbol::from(routine).effects().waits == Some(Wait::ForKeys));
+    let found = &cfg.loops[index];
+    let latches = || {
+        cfg.predecessors[found.header]
+            .iter()
+            .map(|edge| edge.0)
+            .filter(|&from| cfg.in_loop(from, index))
+    };
+    let Some(last) = latches().reduce(|left, right| cfg.common_dominator(left, right)) else {
+        return false;
+    };
+    let above = |&block: &Block| (block != found.header).then(|| cfg.dominator(block));
+    std::iter::successors(Some(last), above)
+        .any(|block| function.blocks[block].body.iter().any(waits))
 }
 
 /// How often an edge is taken, judged from the blocks around it.

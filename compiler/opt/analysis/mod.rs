@@ -8,7 +8,7 @@ mod ranges;
 mod size;
 
 pub use effects::Effects;
-pub use frequency::{HOT, edge_frequency, estimate_frequencies};
+pub use frequency::{HOT, VERY_HOT, edge_frequency, estimate_frequencies};
 pub use induction::trip_count;
 pub use liveness::Liveness;
 pub use ranges::{FunctionRanges, Interval, Ranges};

@@ -129,6 +129,16 @@ impl Splitter<'_> {
         if count > 1 && !is_large && left.range.bounds(signed).1 <= right.range.bounds(signed).0 {
             return self.branch_equal(left, right, [targets[1], targets[0]]);
         }
+        if signed
+            && count == 2
+            && self.is_hot()
+            && matches!(self.function.op(left.bytes[0]), Op::Read { .. })
+            && let (bound @ 1.., most) = right.range.signed()
+            && bound == most
+            && bound % 256 != 0
+        {
+            return self.branch_by_high_byte(left, right, targets);
+        }
         if signed {
             return self.branch_less_signed(left, right, count, targets);
         }
@@ -167,6 +177,28 @@ impl Splitter<'_> {
             return self.branch_below(&[left_low], &[right_low], targets);
         }
         self.branch_below(left_bytes, right_bytes, targets);
+    }
+
+    /// Compares a signed element with a positive constant. Most are bytes, or far from a large bound.
+    fn branch_by_high_byte(&mut self, left: &Number, bound: &Number, targets: Targets<'_>) {
+        let (high, zero) = (left.bytes[1], self.byte(0));
+        if bound.bytes[1] != zero {
+            self.then(0.9, |splitter, next| {
+                splitter.branch_negative(high, [targets[0], next])
+            });
+            let positive = Interval::new(left.range.width, 0, left.range.signed().1);
+            let left = self.number(left.bytes.clone(), positive);
+            return self.branch(Condition::LessUnsigned, &left, bound, targets);
+        }
+        let byte = self.function.new_block();
+        self.function.blocks[byte].frequency = self.function.blocks[self.block].frequency * 0.9;
+        self.then(0.1, |splitter, wide| {
+            let kind = ExitKind::Branch(Condition::Equal);
+            splitter.test(kind, &[high, zero], [&Edge::to(byte), wide])
+        });
+        self.branch_negative(high, targets);
+        self.block = byte;
+        self.branch_below(&left.bytes[..1], &bound.bytes[..1], targets);
     }
 
     /// Subtracts, and gives the last byte of the difference and the carry.

@@ -251,7 +251,9 @@ impl Splitter<'_> {
                 .zip(&args[1].bytes)
                 .map(|(&left, &right)| self.logic(op, left, right))
                 .collect(),
-            Op::ShiftLeft(by) => self.shift_left(&args[0], by).bytes,
+            Op::ShiftLeft(by) => self
+                .shift_by_table(&args[0], by)
+                .unwrap_or_else(|| self.shift_left(&args[0], by).bytes),
             Op::ShiftRightUnsigned(by) => self.shift_right(&args[0], by, false).bytes,
             Op::ShiftRightSigned(by) => self.shift_right(&args[0], by, true).bytes,
             op @ (Op::ZeroExtend | Op::SignExtend | Op::Truncate | Op::Within { .. }) => {

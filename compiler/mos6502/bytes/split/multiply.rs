@@ -4,7 +4,7 @@ use super::arithmetic::pass_cost;
 use super::{Bytes, Number, Splitter};
 use crate::abi::{routine, symbol};
 use crate::ir::{Address, ObjectData, Op, Symbol, Value, Width};
-use crate::opt::analysis::Interval;
+use crate::opt::analysis::{Interval, VERY_HOT};
 
 /// The longest table of products that hot code gets.
 const LONGEST_TABLE: i64 = 64;
@@ -47,16 +47,7 @@ impl Splitter<'_> {
         let table_is_faster =
             self.is_hot() && entries <= LONGEST_TABLE && cost > 2 * READ_CYCLES * width.bytes();
         if table_is_faster || table_bytes < cost as i64 / 2 && entries <= LONGEST_TABLE {
-            let products = |position: usize| {
-                (0..entries as u32)
-                    .map(|entry| entry.wrapping_mul(factor).to_le_bytes()[position])
-                    .collect()
-            };
-            return Some(
-                (0..width.bytes())
-                    .map(|position| self.look_up(products(position), number.bytes[0]))
-                    .collect(),
-            );
+            return Some(self.look_up_product(number, factor));
         }
         let affordable = if self.is_hot() {
             60 * width.bytes() * width.bytes()
@@ -76,6 +67,26 @@ impl Splitter<'_> {
             };
         }
         Some(total.bytes)
+    }
+
+    /// In the hottest loops, a small number is shifted by looking it up.
+    pub(super) fn shift_by_table(&mut self, number: &Number, by: u8) -> Option<Bytes> {
+        let pays = self.is_hot()
+            && self.function.blocks[self.block].frequency >= VERY_HOT
+            && (3..7).contains(&by)
+            && number.range.max() < LONGEST_TABLE / 2;
+        pays.then(|| self.look_up_product(number, 1 << by))
+    }
+
+    fn look_up_product(&mut self, number: &Number, factor: u32) -> Bytes {
+        let products = |position: usize| {
+            (0..=number.range.max() as u32)
+                .map(|entry| entry.wrapping_mul(factor).to_le_bytes()[position])
+                .collect()
+        };
+        (0..number.bytes.len())
+            .map(|position| self.look_up(products(position), number.bytes[0]))
+            .collect()
     }
 
     pub(super) fn look_up(&mut self, table: Vec<u8>, index: Value) -> Value {

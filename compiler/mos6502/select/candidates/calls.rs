@@ -2,7 +2,8 @@
 
 use super::super::paths::Path;
 use super::{Candidates, FREE};
-use crate::ir::Address;
+use crate::ir::{Address, FunctionId, Symbol};
+use crate::mos6502::cells::passing::InRegisters;
 use crate::mos6502::cells::steps::{Cell, Source};
 use crate::mos6502::select::instruction::Register::{A, X};
 use crate::mos6502::select::instruction::{Addressing, Operation, Register, RegisterSet};
@@ -39,7 +40,7 @@ impl Candidates<'_> {
     }
 
     /// Saves what a call would destroy, and makes it.
-    fn clobber(&mut self, path: &mut Path, operation: Operation, mode: Addressing) {
+    pub(super) fn clobber(&mut self, path: &mut Path, operation: Operation, mode: Addressing) {
         let clobbers = if let Operation::Jsr { clobbers, .. } = operation {
             clobbers
         } else {
@@ -53,28 +54,61 @@ impl Candidates<'_> {
         path.state.flags = None;
     }
 
-    /// Passes control to code that expects its variables in memory.
-    pub(super) fn hand_over(&mut self, mut path: Path, call: Option<(Operation, Addressing)>) {
-        for register in Register::ALL {
-            let is_shared = |cell: &Cell| {
-                self.step.inputs.contains(&(*cell).into()) || self.step.kept().contains(cell)
-            };
-            if let Some(cell) = path.state.unsaved(register).filter(is_shared) {
-                self.trail.save(&mut path, cell);
-            }
-            if let Some(cell) = path
-                .state
-                .get(register)
-                .and_then(Source::cell)
-                .filter(|cell| self.step.outputs.contains(cell))
-            {
-                path.state.forget(cell);
-            }
+    pub(super) fn call(
+        &mut self,
+        path: Path,
+        callee: FunctionId,
+        arguments: InRegisters<Cell>,
+        results: InRegisters<Cell>,
+    ) {
+        let jsr = Operation::Jsr {
+            inputs: in_use(arguments),
+            clobbers: self.clobbers[callee].union(in_use(results)),
+        };
+        let mut path = self.hand_over(path, arguments);
+        let target = Addressing::Absolute(Address::of(Symbol::Function(callee)));
+        self.clobber(&mut path, jsr, target);
+        self.receive(path, results);
+    }
+
+    pub(super) fn receive(&mut self, mut path: Path, cells: InRegisters<Cell>) {
+        for register in in_use(cells).iter() {
+            path.state.produce(register, cells[register as usize]);
         }
-        self.expire(&mut path);
-        if let Some((operation, mode)) = call {
-            self.clobber(&mut path, operation, mode);
+        path.state.flags = None;
+        self.found.push(path);
+    }
+
+    pub(super) fn leave(&mut self, path: Path, results: InRegisters<Cell>) {
+        let mut path = self.hand_over(path, results);
+        if results != [None; 3] {
+            let returns = Operation::Returns(in_use(results));
+            self.trail.emit(&mut path, returns, Addressing::Implied);
         }
         self.found.push(path);
     }
+
+    /// Prepares for code that expects some variables in registers, and the others in memory.
+    pub(super) fn hand_over(&mut self, mut path: Path, passed: InRegisters<Cell>) -> Path {
+        let step = self.step;
+        let is_shared = |cell: &Cell| {
+            step.inputs.contains(&(*cell).into()) && !passed.contains(&Some(*cell))
+                || step.kept().contains(cell)
+        };
+        for register in Register::ALL {
+            if let Some(cell) = path.state.unsaved(register).filter(is_shared) {
+                self.trail.save(&mut path, cell);
+            }
+        }
+        path = self
+            .trail
+            .fill(path, passed.map(|cell| cell.map(Source::Cell)));
+        (step.outputs.iter()).for_each(|&cell| path.state.forget(cell));
+        self.expire(&mut path);
+        path
+    }
+}
+
+fn in_use(cells: InRegisters<Cell>) -> RegisterSet {
+    cells.map(|cell| cell.is_some()).into()
 }

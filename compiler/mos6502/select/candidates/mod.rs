@@ -113,23 +113,19 @@ impl Candidates<'_> {
                     outputs,
                 );
             }
-            Action::Call { callee, .. } => {
-                let jsr = Operation::Jsr {
-                    inputs: FREE,
-                    clobbers: self.clobbers[*callee],
-                };
-                self.hand_over(
-                    path,
-                    Some((
-                        jsr,
-                        Addressing::Absolute(Address::of(Symbol::Function(*callee))),
-                    )),
-                );
-            }
+            Action::Call {
+                callee,
+                arguments,
+                results,
+                ..
+            } => self.call(path, *callee, *arguments, *results),
             Action::Assembly(id) => {
-                self.hand_over(path, Some((Operation::Assembly(*id), Addressing::Implied)))
+                let mut path = self.hand_over(path, [None; 3]);
+                self.clobber(&mut path, Operation::Assembly(*id), Addressing::Implied);
+                self.found.push(path);
             }
-            Action::Leave => self.hand_over(path, None),
+            Action::Enter(arguments) => self.receive(path, *arguments),
+            Action::Leave(results) => self.leave(path, *results),
             Action::DropReturn => {
                 self.overwrite(path, A, FREE, &[(Operation::Pla, Addressing::Implied); 2])
             }
