@@ -106,17 +106,12 @@ impl<'s> Request<'s> {
         }
     }
 
-    /// Those that may leave a gap come early, and the others follow from the largest, to fill them.
-    /// Assets stay last, as they can most often go under the KERNAL.
-    fn turn(&self) -> (u8, Reverse<usize>) {
-        match self.section.placement {
-            _ if !self.section.kind.is_loaded() => (0, Reverse(0)),
-            _ if !self.section.branches.is_empty() => (0, Reverse(0)),
-            _ if self.section.owner == Owner::Asset => (3, Reverse(0)),
-            Placement::InOnePage => (1, Reverse(self.size)),
-            _ if !self.branches.is_empty() => (1, Reverse(self.size)),
-            _ => (2, Reverse(self.size)),
-        }
+    /// Hot code and its tables come early, so that others fill the gaps that they leave. Those keep
+    /// their order, as neighbours crunch better.
+    fn may_leave_gap(&self) -> bool {
+        let section = self.section;
+        !section.branches.is_empty()
+            || section.kind.is_loaded() && section.placement == Placement::InOnePage
     }
 
     fn is_first_line(&self) -> bool {
@@ -274,7 +269,7 @@ impl<'p> Packer<'p> {
             (
                 Reverse(by_size.then_some(request.size)),
                 Reverse(request.alignment),
-                self.spares_cycles.then(|| request.turn()),
+                Reverse(self.spares_cycles && request.may_leave_gap()),
             )
         });
         queue

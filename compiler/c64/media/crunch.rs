@@ -16,8 +16,9 @@ const STACK: usize = 0x100;
 const BASIC_ROM: usize = 0xA000;
 /// Short matches save a bit or two and take long, so they are given up until this pace is kept.
 const MOST_CYCLES_A_BYTE: usize = 35;
-/// The most bits that are paid to save a thousand cycles.
-const HIGHEST_PRICE: u32 = 47;
+/// The most bits that are paid to save this many cycles.
+const HIGHEST_PRICE: u32 = 188;
+const PRICED_CYCLES: u32 = 4000;
 
 /// Gives the program as it is if it would not shrink. `banks` is the processor's port meanwhile.
 pub fn crunch(prg: &[u8], banks: u8) -> Vec<u8> {
@@ -76,7 +77,8 @@ fn quick_blocks(packer: &Packer, size: usize) -> Vec<Block> {
     // Installing it, and the rows that the video chip reads before it notices the blank screen.
     const SETTING_UP: usize = 4800;
     const FOR_LONG_BLOCKS: usize = 1400;
-    let at_price = |price: u32| packer.blocks(|block| cycles(block) as u32 * price * BIT / 1000);
+    let at_price =
+        |price: u32| packer.blocks(|block| cycles(block) as u32 * price * BIT / PRICED_CYCLES);
     let keeps_pace = |blocks: &[Block]| {
         let own: usize = blocks.iter().map(|&it| cycles(it) + copying(it)).sum();
         let long = FOR_LONG_BLOCKS * usize::from(blocks.iter().any(is_long));
