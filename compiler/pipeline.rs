@@ -155,6 +155,11 @@ impl<'p> Pipeline<'p> {
                     .extend(result.iter().flat_map(|_| warnings.clone()));
             }
         }
+        if let (Err(LinkError::TooLarge(error, _)), true) = (&mut result, self.options.checked) {
+            *error = error
+                .clone()
+                .help("or build it without checks, which take much memory");
+        }
         let mut image = self.report(result.map_err(LinkError::into_diagnostics))?;
         self.diagnostics.append(&mut image.warnings);
         Some(image)

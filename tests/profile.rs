@@ -224,3 +224,25 @@ CLS: PRINT total; \" \"; table(7)";
         outcome(&follow_advice(source, &profile)).0
     );
 }
+
+#[test]
+fn nor_is_one_whose_sum_only_decides_a_branch() {
+    let source = "\
+DIM a(60)
+FOR i = 0 TO 59: v = v + 37: IF v > 200 THEN v = v - 200
+a(i) = v: NEXT
+IF PEEK(2) = 77 THEN a(0) = PEEKW(4)
+FOR g = 1 TO 3
+  FOR k = 1 TO 6
+    FOR i = 0 TO 58
+      x = a(i)
+      IF x > a(i + 1) THEN: a(i) = a(i + 1): a(i + 1) = x: ENDIF
+    NEXT
+  NEXT
+  WAIT VBL
+NEXT
+IF a(58) + a(59) > 300 THEN COLOR BORDER RED";
+    assert!(!profile(source, "--frames 60").contains("DIM a(60) AS BYTE"));
+    let harmless = source.replace("a(58) + a(59) > 300", "a(58) > 150");
+    assert!(profile(&harmless, "--frames 60").contains("DIM a(60) AS BYTE"));
+}

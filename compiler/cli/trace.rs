@@ -1,6 +1,6 @@
 //! The debugger of `ugb64 run --headless`: it prints a line at each stop, and runs on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ugb64::internal::debug::{
     Breakpoint, Context, Debuggee, Embedded, Event, Expression, Motion, Session, Thread,
@@ -72,7 +72,12 @@ impl Args {
     fn prepare(&self, session: &mut Session<Embedded>) -> Result<(), Failure> {
         for (id, text) in self.breakpoints.iter().enumerate() {
             let found = breakpoint(&session.program, id, text);
-            (session.breakpoints).push(found.map_err(|why| format!("--break {text}: {why}"))?);
+            let found = found.map_err(|why| format!("--break {text}: {why}"))?;
+            if found.addresses.is_empty() {
+                let place = session.program.place_name(found.statement);
+                files::say(&format!("warning: {place} can never run\n"));
+            }
+            session.breakpoints.push(found);
         }
         let program = &session.program;
         let places = session.breakpoints.iter().map(|it| it.statement);
@@ -100,7 +105,10 @@ fn breakpoint(program: &Debuggee, id: usize, text: &str) -> Result<Breakpoint, S
     let line = line.parse().map_err(|_| "write the number of a line")?;
     let sources = &program.sources;
     let (exact, files) = (files::resolve(Path::new(name)), sources.files());
-    let is_meant = |path: &Path| path.ends_with(name) || files::resolve(path) == exact;
+    let in_lower_case = |path: &Path| PathBuf::from(path.as_os_str().to_ascii_lowercase());
+    let is_meant = |path: &Path| {
+        in_lower_case(path).ends_with(name.to_lowercase()) || files::resolve(path) == exact
+    };
     let mut files = files.filter(|&file| is_meant(sources.path(file)));
     let file = files.next().ok_or("the program has no such file")?;
     let condition = condition.get(" IF ".len()..).map(Expression::parse);

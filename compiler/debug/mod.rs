@@ -1,6 +1,7 @@
 //! The debugger, in terms of BASIC. It knows no protocol, and reaches a C64 through [`Target`].
 
 mod embedded;
+mod evaluate;
 mod expression;
 mod program;
 mod session;

@@ -78,23 +78,21 @@ impl Debuggee {
         let mut statements = self.map.table.statements.iter();
         let first = statements.find(|(span, _)| span.file == file && is_due(**span));
         let (&statement, scope) = first.ok_or("no statement is on this line or below it")?;
-        if !self.addresses.contains_key(&statement) {
-            return Err(format!(
-                "line {} can never run",
-                self.position(statement).line
-            ));
-        }
+        // A file that is included twice has its statements twice.
+        let copies = self
+            .sources
+            .files()
+            .filter(|&it| self.sources.path(it) == self.sources.path(file));
+        let copies = copies.filter_map(|file| self.addresses.get(&Span { file, ..statement }));
+        let addresses = copies.flatten().copied().collect();
         let procedure = scope.procedure.as_deref();
         (condition.iter()).try_for_each(|it| it.check(self, procedure))?;
         Ok(Breakpoint {
             id,
             statement,
+            addresses,
             condition,
         })
-    }
-
-    pub(super) fn addresses_of(&self, statement: Span) -> &[u16] {
-        self.addresses.get(&statement).map_or(&[], Vec::as_slice)
     }
 
     /// The statement that an instruction is part of, unless it is the library's.

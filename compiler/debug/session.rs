@@ -29,12 +29,15 @@ pub struct Session<T> {
     halt: Halt,
     /// The write that has changed a watched variable since they were last compared.
     writer: Option<(Option<Span>, Context)>,
-    text_used: usize,
+    /// What is in `debugger_text`.
+    text: Vec<u8>,
 }
 
 pub struct Breakpoint {
     pub id: usize,
     pub statement: Span,
+    /// There are none if the statement can never run.
+    pub addresses: Vec<u16>,
     pub condition: Option<Expression>,
 }
 
@@ -124,12 +127,18 @@ impl<T: Target> Session<T> {
             calls: 0,
             halt: Halt::default(),
             writer: None,
-            text_used: 0,
+            text: Vec::new(),
         }
     }
 
     pub fn resume(&mut self, motion: Motion) -> Result<()> {
-        let running = self.threads().into_iter().next();
+        self.resume_thread(motion, None)
+    }
+
+    /// A step is one of this thread, or else of the one that was running.
+    pub fn resume_thread(&mut self, motion: Motion, context: Option<Context>) -> Result<()> {
+        let is_meant = |it: &Thread| context.is_none_or(|context| context == it.context);
+        let running = self.threads().into_iter().find(is_meant);
         let context = running.as_ref().map_or(Context::Main, |it| it.context);
         self.calls = running.as_ref().map_or(0, |it| it.frames.len());
         let depth = running.and_then(|it| Some(it.frames.first()?.stack_pointer));
@@ -214,7 +223,7 @@ impl<T: Target> Session<T> {
                 let fault = program.runtime_address(routine::FAULT_SEND);
                 (traps.addresses).extend(self.exits().into_iter().chain([end, fault]).flatten());
                 for breakpoint in &self.breakpoints {
-                    (traps.addresses).extend(program.addresses_of(breakpoint.statement));
+                    traps.addresses.extend(&breakpoint.addresses);
                 }
                 for Watch(item, _) in &self.watches {
                     traps.stores.extend(item.addresses(program, &self.target));
@@ -222,7 +231,13 @@ impl<T: Target> Session<T> {
                 match &self.goal {
                     Goal::Nothing => {}
                     Goal::Step(_, _, least) => traps.statements_from = Some(*least),
-                    Goal::Turn(.., addresses) => traps.addresses.extend(addresses),
+                    Goal::Turn(_, task, addresses) => {
+                        traps.addresses.extend(addresses);
+                        // Another thread may end it.
+                        traps
+                            .stores
+                            .extend(stack::state_addresses(program, &self.target, *task));
+                    }
                     Goal::Line(line) => traps.raster_line = Some(*line),
                     Goal::Pause { .. } => traps.statements_from = Some(0),
                 }
@@ -267,6 +282,11 @@ impl<T: Target> Session<T> {
             let statement = running.frames.first().map(|it| it.statement);
             self.writer = Some((statement, running.context));
         }
+        if let Goal::Turn(_, task, _) = self.goal
+            && self.threads().iter().all(|it| it.context != task)
+        {
+            self.goal = Goal::Step(Motion::StepIn, Context::Main, 0);
+        }
         if let Goal::Line(line) = self.goal
             && line == self.halt.raster_line
         {
@@ -276,8 +296,8 @@ impl<T: Target> Session<T> {
             };
         }
         let is_at = |address: Option<u16>| here.is_some() && here == address;
-        let last = if let Some(statement) = self.statement_ahead() {
-            return self.examine_statement(statement);
+        let last = if self.statement_ahead().is_some() {
+            return self.examine_statement();
         } else if is_at(self.program.runtime_address(routine::FAULT_SEND)) {
             Event::Fault(self.fault())
         } else if self.phase == Phase::Running && is_at(self.program.runtime_address(symbol::HALT))
@@ -293,7 +313,7 @@ impl<T: Target> Session<T> {
         self.changes().into_iter().chain([last]).collect()
     }
 
-    fn examine_statement(&mut self, statement: Span) -> Vec<Event> {
+    fn examine_statement(&mut self) -> Vec<Event> {
         let threads = self.threads();
         let (context, mut events) = (threads[0].context, Vec::new());
         // A handler may come between two halves of a write.
@@ -308,7 +328,7 @@ impl<T: Target> Session<T> {
         for breakpoint in self
             .breakpoints
             .iter()
-            .filter(|it| it.statement == statement)
+            .filter(|it| it.addresses.contains(&self.halt.address))
         {
             let holds =
                 (breakpoint.condition.as_ref()).map(|it| self.view(&threads[0], 0).holds(it));
@@ -475,17 +495,19 @@ impl<T: Target> Session<T> {
                 item.name
             ));
         }
-        // Other strings may come to share the text, so its room is never used again.
-        let (room, used) = (
+        // Other strings may come to share the text, so it is never written over.
+        let (room, text) = (
             self.program.runtime_address(symbol::DEBUGGER_TEXT),
-            &mut self.text_used,
+            &mut self.text,
         );
         item.set(&self.program, &mut self.target, value, |c64, codes| {
-            let room = room.filter(|_| *used + codes.len() <= TEXT_ROOM);
+            let known = (0..text.len()).find(|&at| text[at..].starts_with(codes));
+            let offset = known.unwrap_or(text.len());
+            let room = room.filter(|_| offset + codes.len() <= TEXT_ROOM);
             let full =
                 || format!("the debugger can set {TEXT_ROOM} characters of strings in a run");
-            let first = room.ok_or_else(full)? + *used as u16;
-            *used += codes.len();
+            let first = room.ok_or_else(full)? + offset as u16;
+            text.extend(codes.iter().filter(|_| known.is_none()));
             (first..)
                 .zip(codes)
                 .try_for_each(|(at, &code)| c64.write(at, code))?;

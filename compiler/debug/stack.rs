@@ -5,6 +5,9 @@ use crate::source::Span;
 
 const JSR: u8 = 0x20;
 const STACK: u16 = 0x100;
+/// The bit that is always set, and those of BRK and of held interrupts.
+const STATUS_MASK: u8 = 0x34;
+const INTERRUPTED_STATUS: u8 = 0x20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Context {
@@ -16,7 +19,7 @@ pub enum Context {
 #[derive(Clone, Debug)]
 pub struct Thread {
     pub context: Context,
-    /// The innermost first. There are none for code that has been interrupted or has ended.
+    /// The innermost first. There are none for code that has ended.
     pub frames: Vec<Frame>,
     pub is_suspended: bool,
 }
@@ -42,34 +45,61 @@ impl Thread {
     }
 }
 
-/// Each statement that is under way with its stack pointer, the innermost first; and whether an
-/// interrupt began them. `here` is the statement that the processor is in, unless it is in the library.
+/// Statements that are under way, the innermost first, each with its stack pointer.
+type Calls = Vec<(Span, u8)>;
+
+/// Those of a handler, if one is running, and the others. `here` is the statement that the processor
+/// is in, unless it is in the library.
 fn walk(
     program: &Debuggee,
     c64: &dyn Target,
     halt: &Halt,
     here: Option<Span>,
-) -> (Vec<(Span, u8)>, bool) {
+) -> (Option<Calls>, Calls) {
     let word = |at: u16| u16::from_le_bytes([c64.byte(at), c64.byte(at.wrapping_add(1))]);
-    let mut calls = Vec::from_iter(here.map(|span| (span, halt.stack_pointer)));
-    let mut top = halt.stack_pointer;
+    let (mut handler, mut calls) = (
+        None,
+        Vec::from_iter(here.map(|span| (span, halt.stack_pointer))),
+    );
+    let (mut top, mut handler_entry) = (halt.stack_pointer, STACK);
     while top < u8::MAX - 1 {
         // Values lie between the return addresses; they are told apart by what they point at.
-        let call = word(STACK + u16::from(top) + 1).wrapping_sub(2);
+        let entry = STACK + u16::from(top) + 1;
+        let call = word(entry).wrapping_sub(2);
+        top += 1;
         if c64.byte(call) != JSR {
-            top += 1;
             continue;
         }
-        top += 2;
-        match program.statement_around(call) {
-            Some(span) => calls.push((span, top)),
-            None if program.map.handlers.contains(&word(call.wrapping_add(1))) => {
-                return (calls, true);
-            }
-            None => {}
+        let mut site = program.statement_around(call);
+        // An interrupt leaves the status and its place just after the innermost return address.
+        // Before those come the registers, which may hold anything.
+        if handler.is_some() && calls.is_empty() {
+            let is_status = |at| c64.byte(at) & STATUS_MASK == INTERRUPTED_STATUS;
+            site = site.filter(|_| (handler_entry + 2..entry - 2).any(is_status));
+            let place = program.statement_around(word(entry - 2));
+            calls.extend(
+                place
+                    .filter(|_| is_status(entry - 3))
+                    .map(|it| (it, top - 1)),
+            );
+        }
+        if let Some(span) = site {
+            top += 1;
+            calls.push((span, top));
+        } else if handler.is_none() && program.map.handlers.contains(&word(call.wrapping_add(1))) {
+            (handler, handler_entry) = (Some(std::mem::take(&mut calls)), entry);
         }
     }
-    (calls, false)
+    (handler, calls)
+}
+
+/// Where the scheduler notes whether a task has ended.
+pub(super) fn state_addresses(program: &Debuggee, c64: &dyn Target, context: Context) -> Vec<u16> {
+    let (Some(tasks), Context::Task(task)) = (&program.map.table.tasks, context) else {
+        return Vec::new();
+    };
+    let state = Item::whole(program, tasks.states).element(program, task.into());
+    state.map_or(Vec::new(), |it| it.addresses(program, c64))
 }
 
 fn thread(program: &Debuggee, context: Context, calls: &[(Span, u8)]) -> Thread {
@@ -79,12 +109,15 @@ fn thread(program: &Debuggee, context: Context, calls: &[(Span, u8)]) -> Thread 
         .map(|(depth, &(statement, stack_pointer))| {
             let scope = program.scope(statement);
             let is_called = depth + 1 < calls.len() || context == Context::Handler;
-            let name = scope
-                .procedure
-                .clone()
-                .or(scope.label.filter(|_| is_called));
+            let caller = calls.get(depth + 1).map(|it| program.scope(it.0));
+            let is_gosub =
+                !scope.is_recursive && caller.is_some_and(|it| it.procedure == scope.procedure);
             Frame {
-                name: name.unwrap_or_else(|| "main program".into()),
+                name: match (&scope.procedure, scope.label.filter(|_| is_called)) {
+                    (Some(procedure), Some(label)) if is_gosub => format!("{label} in {procedure}"),
+                    (Some(procedure), _) => procedure.clone(),
+                    (None, label) => label.unwrap_or_else(|| "main program".into()),
+                },
                 procedure: scope.procedure,
                 statement,
                 stack_pointer,
@@ -104,7 +137,7 @@ pub(super) fn threads(
     halt: &Halt,
     here: Option<Span>,
 ) -> Vec<Thread> {
-    let (mut calls, is_handler) = walk(program, c64, halt, here);
+    let (handler, mut calls) = walk(program, c64, halt, here);
     let entry = |table: usize, indices: &[i64]| {
         let whole = Item::whole(program, table);
         let item = (indices.iter()).try_fold(whole, |row, &index| row.element(program, index));
@@ -113,14 +146,7 @@ pub(super) fn threads(
             _ => None,
         }
     };
-    let mut threads = Vec::new();
-    if is_handler {
-        threads.push(thread(
-            program,
-            Context::Handler,
-            &std::mem::take(&mut calls),
-        ));
-    }
+    let mut threads = Vec::from_iter(handler.map(|it| thread(program, Context::Handler, &it)));
     let mut waiting = Vec::new();
     if let Some(tasks) = &program.map.table.tasks {
         let current = entry(tasks.current, &[]);
@@ -144,10 +170,6 @@ pub(super) fn threads(
                 let numbers = depths.filter_map(|depth| entry(gosubs.numbers, &[task, depth]));
                 let sites = numbers.filter_map(|number| gosubs.sites.get(number as usize));
                 own.extend(sites.map(|&site| (site, base)));
-            }
-            // A handler may have come in the middle of its turn.
-            if is_handler && Some(task) == current {
-                own.clear();
             }
             let list = if running.is_some() {
                 &mut threads

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Debuggee, Result, Target};
 use crate::c64::debug_map::ByteAt;
+use crate::syntax::ast::BasicType;
 use crate::tree::debug::{Named, Shape};
 use crate::tree::{Type, petscii};
 
@@ -85,6 +86,12 @@ impl Item {
             true => self.shape.name.clone(),
             false => format!("{}({})", self.shape.name, sizes.join(", ")),
         }
+    }
+
+    pub(super) fn integer_type(&self) -> Option<BasicType> {
+        use BasicType::{Bit, Byte, Dword, Integer, Long, SignedByte, Word};
+        let mut all = [Bit, Byte, SignedByte, Word, Integer, Dword, Long].into_iter();
+        all.find(|&basic| Type::named(basic, 0) == self.shape.ty)
     }
 
     /// How many rows, elements or fields it has.
@@ -197,7 +204,9 @@ impl Item {
         };
         let bits = (bytes.iter().take(4).rev()).fold(0, |high, &low| high << 8 | i64::from(low));
         match ty {
-            _ if self.named(program).packed => Value::Integer(-(bits >> (self.position % 8) & 1)),
+            _ if self.named(program).packed => Value::Integer(bits >> (self.position % 8) & 1),
+            // As PRINT shows it.
+            Type::Bit => Value::Integer(bits & 1),
             Type::String => {
                 let addresses = self.text_addresses(program, c64).into_iter();
                 Value::Text(addresses.map(|address| c64.byte(address)).collect())

@@ -57,7 +57,10 @@ fn doings(flow: &Flow, step: usize) -> Doings {
             return;
         };
         let effects = abi::Symbol::from(called).effects();
-        found.waits = found.waits.max(effects.waits);
+        // A program that is stopping has no clock to keep going.
+        if ![routine::END_PROGRAM.id(), routine::SCROLL_ABANDON.id()].contains(&called) {
+            found.waits = found.waits.max(effects.waits);
+        }
         found.allows_interrupts |= [
             routine::INTERRUPTS_ENABLE.id(),
             routine::RESTART_PROGRAM.id(),

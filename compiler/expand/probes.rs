@@ -1,15 +1,15 @@
 //! Has a program write the values that it works with to memory, where the profiler watches them.
 //!
 //! Each watched variable or array has a slot, which gets every value that is stored in it. One more
-//! slot gets what is worked out from them and stored in none: indices, addresses and arguments.
+//! slot gets what is worked out from them and stored in none: indices, arguments and decisions.
 
 use rustc_hash::FxHashMap;
 
 use crate::source::Span;
 use crate::tree::visit::Node;
 use crate::tree::{
-    Builder, Emit, Expr, ExprKind, Object, ObjectId, Place, PlaceKind, Program, Stmt, StmtKind,
-    Symbol, Type,
+    Builder, Emit, Expr, ExprKind, Object, ObjectId, Operator, Place, PlaceKind, Program, Stmt,
+    StmtKind, Symbol, Type,
 };
 
 pub const LABEL: &str = "profile_probes";
@@ -78,11 +78,11 @@ impl Prober<'_> {
                 StmtKind::Keep(_, value) => self.result(value, span),
                 StmtKind::Runtime(call) => self.results(&mut call.arguments, span),
                 StmtKind::Branch(value, ..) | StmtKind::Switch(value, ..) => {
-                    self.within(value, span)
+                    self.decision(value, span)
                 }
                 StmtKind::If(condition, first, second)
                 | StmtKind::While(first, condition, second) => {
-                    self.within(condition, span);
+                    self.decision(condition, span);
                     self.statements(first);
                     self.statements(second);
                 }
@@ -109,6 +109,21 @@ impl Prober<'_> {
             ExprKind::Choose(three) => &mut three[..],
         };
         operands.iter_mut().for_each(|it| self.within(it, span));
+    }
+
+    /// A sum that wraps may change nothing but the way that the program goes.
+    fn decision(&mut self, condition: &mut Expr, span: Span) {
+        use Operator::{Add, Multiply, Subtract};
+        let is_sum = |it: &Expr| {
+            matches!(
+                it.kind,
+                ExprKind::Binary(Add | Subtract | Multiply, _) | ExprKind::ShiftLeft(..)
+            )
+        };
+        match has(condition, &is_sum) {
+            true => self.result(condition, span),
+            false => self.within(condition, span),
+        }
     }
 
     fn results(&mut self, values: &mut [Expr], span: Span) {

@@ -4,16 +4,31 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Checker, Entity, Library, Type};
+use super::{Checker, Entity, Library, Options, Type};
 use crate::abi::symbol;
+use crate::source::{MemoryFiles, SourceMap};
 use crate::syntax::ast::{self, StatementKind as Kind};
 use crate::tree::debug::{Debugging, Named, Scope, Shape, Table};
+use crate::tree::typing::Defaults;
 use crate::tree::{Emit, PlaceKind, StmtKind, Symbol};
+
+/// What a running program would make of an expression without names, if that is known now.
+pub fn fold<L: Library>(
+    written: &ast::Expr,
+    sources: &SourceMap,
+    defaults: Defaults,
+) -> Option<i64> {
+    let files = MemoryFiles::default();
+    let mut cx = Checker::<L>::new(sources, &files, Options::default());
+    cx.rules.defaults = defaults;
+    cx.value(written).ok()?.as_constant()
+}
 
 impl<L: Library> Checker<'_, L> {
     pub fn begin_debug_table(&mut self) {
         self.program_mut().debug = self.options.debugging.map(|debugging| Table {
             debugging,
+            defaults: Default::default(),
             variables: Vec::new(),
             constants: Default::default(),
             statements: Default::default(),
@@ -68,6 +83,7 @@ impl<L: Library> Checker<'_, L> {
         let Some(mut table) = self.program_mut().debug.take() else {
             return;
         };
+        table.defaults = self.rules.defaults;
         let mut shapes = FxHashMap::default();
         for entry in &self.names.entries {
             let definition = &entry.definition;

@@ -35,6 +35,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 pub use blocks::LoopKind;
+pub use debug::fold;
 pub use files::Asset;
 pub use integers::Integer;
 pub use interface::{Context, Fault, Library, Point};

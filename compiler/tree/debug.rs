@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::typing::Defaults;
 use super::{Expr, Symbol, Type};
 use crate::source::Span;
 
@@ -18,6 +19,8 @@ pub enum Debugging {
 #[derive(Clone, Debug)]
 pub struct Table {
     pub debugging: Debugging,
+    /// As they are after the last line.
+    pub defaults: Defaults,
     pub variables: Vec<Named>,
     pub constants: BTreeMap<String, Expr>,
     /// Each statement that begins with `StmtKind::Stop`.

@@ -5,7 +5,7 @@ use crate::syntax::ast::BinaryOp;
 use crate::tree::Expr;
 
 /// What DEFINE DEFAULT TYPE and OPTION TYPE have set.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Defaults {
     /// The type of variables and parameters that are given none.
     pub variable: Type,

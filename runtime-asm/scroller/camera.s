@@ -118,6 +118,9 @@ PAGE_DRAWN = $FF
 ;;; unguarded
 ;;; clobbers:
 ;;; waits for ticks
+;;; entry scroll_abandon
+; The same, before the program's last words.
+;;; clobbers:
     bit scroll_is_on
     bpl @done
     pha

@@ -716,3 +716,14 @@ fn raster_code_beside_a_split_gets_a_warning() {
         );
     }
 }
+
+#[test]
+fn a_fault_in_a_handler_stops_over_the_map_and_is_no_cause_for_a_warning() {
+    let source = format!(
+        "OPTION ARRAY CHECK\nDIM a(2)\n{LEVEL}SCROLL TILEMAP level ROWS 0 TO 19\nEVERY 2 TICKS GOSUB h: EVERY ON\n\
+         DO: WAIT VBL: LOOP\nh: INC k: a(k) = 1\nIF k = 9 THEN END\nEVERY ON: RETURN"
+    );
+    let program = compile_with(&source, striped());
+    assert!(!program.warnings.contains("waits"), "{}", program.warnings);
+    assert!(program.run(60, "").text().contains("index out of range"));
+}

@@ -137,3 +137,21 @@ fn nothing_is_shown_of_a_program_that_has_chained_to_another() {
     );
     assert!(!output.contains("x ="), "{output}");
 }
+
+#[test]
+fn a_breakpoint_is_in_each_copy_of_a_file_and_may_be_where_nothing_runs() {
+    let project = Project::new("INCLUDE \"part.bas\"\nINCLUDE \"part.bas\"\nEND\nPRINT x");
+    project.write("Part.bas", "INC x");
+    let said = project
+        .ugb64("run --headless --break part.bas:1 --break 4 --show x game.bas")
+        .succeeded();
+    assert_eq!(
+        without_frames(&said.output),
+        "Part.bas:1: x = 0\nPart.bas:1: x = 1\nat the end: x = 2\n\n"
+    );
+    assert!(
+        said.errors.contains("warning: game.bas:4 can never run"),
+        "{}",
+        said.errors
+    );
+}

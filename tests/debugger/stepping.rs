@@ -213,3 +213,40 @@ fn an_outer_recursive_call_does_not_pass_off_the_inner_ones_variables() {
     let shown = [0, 1].map(|depth| debugger.0.view(thread, depth).show(n, 80));
     assert_eq!(shown, ["0", "0 (that of the latest call)"]);
 }
+
+#[test]
+fn a_handler_shows_what_it_has_interrupted() {
+    let source = "PROCEDURE busy\nFOR i = 1 TO 99: n = n * i + 1: NEXT\nEND PROC\nEVERY 1 TICKS GOSUB tick: EVERY ON\nDO: busy[]: LOOP\ntick: EVERY ON\nRETURN";
+    let mut debugger = Debugger::new(source, Debugging::Write);
+    debugger.break_at(6, None).unwrap();
+    for _ in 0..200 {
+        debugger.go(Continue);
+        let frames = debugger.0.threads().remove(1).frames;
+        let lines = Vec::from_iter(
+            frames
+                .iter()
+                .map(|it| debugger.0.program.position(it.statement).line),
+        );
+        assert!(matches!(lines[..], [2 | 3, 5] | [5]), "{lines:?}");
+    }
+}
+
+#[test]
+fn a_waiting_task_can_be_stepped_and_its_end_ends_the_step() {
+    let source = "PARALLEL PROCEDURE p\nYIELD\nWAIT UNTIL never\nEND PROC\nt = SPAWN p: RUN PARALLEL\nFOR i = 1 TO 5: RUN PARALLEL: NEXT\nKILL t\nDO: LOOP";
+    let mut debugger = Debugger::new(source, Debugging::Write);
+    debugger.break_at(6, None).unwrap();
+    debugger.go(Continue);
+    debugger
+        .0
+        .resume_thread(StepOver, Some(Context::Task(0)))
+        .unwrap();
+    assert_eq!(
+        std::iter::repeat_with(|| debugger.0.wait().unwrap())
+            .flatten()
+            .next(),
+        Some(Event::Step)
+    );
+    assert_eq!(debugger.lines(), [3]);
+    assert_eq!(visit(&mut debugger, &[StepOver]), [8]);
+}

@@ -38,7 +38,7 @@ fn each_type_is_shown() {
             ("b$", "\"Ab-70000\""),
             ("one", "{x: -5, tag: \"\"}"),
             ("pairs", "{{x: 0, tag: \"\"}, {x: 0, tag: \"{5}z\"}}"),
-            ("bits", "{0, 0, 0, 0, 0, 0, 0, 0, 0, -1}"),
+            ("bits", "{0, 0, 0, 0, 0, 0, 0, 0, 0, 1}"),
             ("grid", "{{1, 2}, {3, 60000}}"),
             ("grid(speed - 1, 1) + limit", "60300"),
             ("idle", "(never used)"),
@@ -138,4 +138,46 @@ fn a_watch_finds_each_writer_and_passes_over_equal_values() {
         "main.bas:6: lives changed from 9 to 8",
     ];
     assert_eq!(seen, wanted);
+}
+
+#[test]
+fn an_expression_means_what_it_does_in_the_program() {
+    let expressions = [
+        "w = TRUE",
+        "NOT b",
+        "x MOD 3",
+        "x / 2",
+        "x / k",
+        "t",
+        "t = TRUE",
+        "b + b",
+        "b * 3",
+        "b - 201",
+        "w + 1",
+        "-b",
+        "x < w",
+        "(b AND low) + 1",
+        "PEEK(700) + b",
+        "k ^ 2",
+        "b HAS BIT k",
+    ];
+    let prints = expressions.map(|it| format!("PRINT {it}\n")).concat();
+    let source = format!(
+        "DIM w AS WORD, b AS BYTE, t AS BIT: CONST low = -3\nw = TRUE: b = 255: x = -7: k = 2: t = TRUE: POKE 700, 9\n{prints}"
+    );
+    let mut debugger = Debugger::new(&source, Debugging::Write);
+    assert_eq!(debugger.go(Continue), [Event::Ended]);
+    let printed = debugger.0.target.machine.text();
+    assert_eq!(printed.lines().count(), expressions.len());
+    for (expression, wanted) in expressions.iter().zip(printed.lines()) {
+        assert_eq!(debugger.show(expression).unwrap(), wanted, "{expression}");
+    }
+}
+
+#[test]
+fn the_same_text_takes_room_once() {
+    let mut debugger = halted(Debugging::Write);
+    (0..100).for_each(|_| debugger.set("a$", "\"0123456789\"").unwrap());
+    let refusal = (0..100).find_map(|n| debugger.set("a$", &format!("\"<{n}>\"")).err());
+    assert!(refusal.unwrap().contains("256 characters"));
 }

@@ -288,6 +288,16 @@ fn help_is_offered_as_a_quick_fix() {
         json!([{"range": range(1, 0, 4), "newText": "PRINT"}])
     );
     assert_eq!(editor.ask("codeAction", 0, 0), json!([]));
+
+    editor.change(
+        "game.bas",
+        "n = 1: PRINT n\r\nPROCEDURE p\r\nPRINT n\r\nEND PROC\r\n",
+    );
+    let edits = editor.ask("codeAction", 2, 6)[0]["edit"]["changes"].clone();
+    assert_eq!(
+        edits[editor.uri("game.bas")][0]["newText"],
+        "\r\n  SHARED n"
+    );
 }
 
 #[test]

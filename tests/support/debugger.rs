@@ -35,8 +35,11 @@ impl Debugger {
     pub fn break_at(&mut self, line: usize, condition: Option<&str>) -> Result<(), String> {
         let condition = condition.map(Expression::parse).transpose()?;
         let found = (self.0.program).breakpoint(line, FileId::default(), (line, 0), condition)?;
+        let can_run = !found.addresses.is_empty();
         self.0.breakpoints.push(found);
-        Ok(())
+        can_run
+            .then_some(())
+            .ok_or(format!("line {line} can never run"))
     }
 
     #[track_caller]

@@ -106,10 +106,13 @@ fn place_one(
         .as_str()
         .filter(|it| !it.trim().is_empty());
     let file = file.ok_or("this file is not part of the program")?;
-    program.breakpoint(
-        id,
-        file,
-        numbering.position(wish),
-        condition.map(Expression::parse).transpose()?,
-    )
+    let condition = condition.map(Expression::parse).transpose()?;
+    let found = program.breakpoint(id, file, numbering.position(wish), condition)?;
+    match found.addresses.is_empty() {
+        true => Err(format!(
+            "{} can never run",
+            program.place_name(found.statement)
+        )),
+        false => Ok(found),
+    }
 }

@@ -57,6 +57,11 @@ impl Inspector {
         thread_id(self.threads.first().map_or(Context::Main, |it| it.context))
     }
 
+    pub fn context(&self, id: &Value) -> Option<Context> {
+        let mut contexts = self.threads.iter().map(|it| it.context);
+        contexts.find(|&it| *id == thread_id(it))
+    }
+
     pub fn threads(&self) -> Value {
         let mut all = Vec::from_iter(
             self.threads

@@ -14,7 +14,7 @@ use launch::C64;
 use serde_json::{Value, json};
 use transport::Client;
 use ugb64::Span;
-use ugb64::internal::debug::{Debuggee, Event, Motion, Result, Session};
+use ugb64::internal::debug::{Context, Debuggee, Event, Motion, Result, Session};
 
 use crate::Failure;
 
@@ -111,14 +111,14 @@ impl Adapter {
             "setExceptionBreakpoints" => {}
             "continue" => {
                 return self
-                    .resume(Motion::Continue)
+                    .resume(Motion::Continue, arguments)
                     .map(|()| json!({ "allThreadsContinued": true }));
             }
-            "next" => self.resume(Motion::StepOver)?,
-            "stepIn" => self.resume(Motion::StepIn)?,
-            "stepOut" => self.resume(Motion::StepOut)?,
+            "next" => self.resume(Motion::StepOver, arguments)?,
+            "stepIn" => self.resume(Motion::StepIn, arguments)?,
+            "stepOut" => self.resume(Motion::StepOut, arguments)?,
             "nextFrame" => {
-                self.resume(Motion::NextFrame)?;
+                self.resume(Motion::NextFrame, arguments)?;
                 // The client knows of no such request, and so not that it runs the program.
                 self.events.push((
                     "continued",
@@ -202,12 +202,12 @@ impl Adapter {
     /// The program starts once it has been both launched and configured, in either order.
     fn begin(&mut self) {
         if self.is_configured && self.session.is_some() && matches!(self.state, State::Idle) {
-            self.run(
-                match self.launch["stopOnEntry"] == true && self.launch["noDebug"] != true {
-                    true => Motion::Entry,
-                    false => Motion::Continue,
-                },
-            );
+            let motion = match self.launch["stopOnEntry"] == true && self.launch["noDebug"] != true
+            {
+                true => Motion::Entry,
+                false => Motion::Continue,
+            };
+            self.run(motion, None);
         }
     }
 
@@ -233,16 +233,17 @@ impl Adapter {
         }
     }
 
-    fn resume(&mut self, motion: Motion) -> Result<()> {
-        let is_halted = matches!(self.state, State::Halted(_));
-        Ok(is_halted
-            .then(|| self.run(motion))
-            .ok_or("the program is not paused")?)
+    fn resume(&mut self, motion: Motion, arguments: &Value) -> Result<()> {
+        let State::Halted(inspector) = &self.state else {
+            return Err("the program is not paused".into());
+        };
+        self.run(motion, inspector.context(&arguments["threadId"]));
+        Ok(())
     }
 
-    fn run(&mut self, motion: Motion) {
+    fn run(&mut self, motion: Motion, thread: Option<Context>) {
         self.state = State::Running;
-        self.drive(|session| session.resume(motion).map(|()| Vec::new()));
+        self.drive(|session| session.resume_thread(motion, thread).map(|()| Vec::new()));
     }
 
     /// Does something to a running program, and tells the client what comes of it.
@@ -335,7 +336,7 @@ impl Adapter {
                 ));
                 self.end();
             }
-            (None, None) => self.run(Motion::Continue),
+            (None, None) => self.run(Motion::Continue, None),
         }
     }
 

@@ -25,10 +25,13 @@ pub struct Buffer {
     pub text: Arc<str>,
     /// A space stands for the mark, which the compiler would not count as a column.
     pub has_byte_order_mark: bool,
+    /// What the editor's own lines end in.
+    pub line_ending: &'static str,
 }
 
 impl Buffers {
     pub fn set(&mut self, uri: Uri, version: i32, text: &str) {
+        let line_ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
         let has_byte_order_mark = text.starts_with(BYTE_ORDER_MARK);
         if has_byte_order_mark {
@@ -42,6 +45,7 @@ impl Buffers {
                 version,
                 text,
                 has_byte_order_mark,
+                line_ending,
             },
         );
     }

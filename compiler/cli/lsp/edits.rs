@@ -79,13 +79,15 @@ pub fn quick_fixes(
                     && params.range.start.line <= range.end.line
             })
     };
+    let buffer = (workspace.buffers).get(&convert::path(&params.text_document.uri));
+    let line_ending = buffer.map_or("\n", |it| it.line_ending);
     let mut actions = Vec::new();
     for found in document.diagnostics.iter().filter(is_asked_about) {
         if let Some(fix) = document.quick_fix(found) {
             let edit = Edit {
                 program: &document,
                 span: fix.span,
-                text: fix.text,
+                text: fix.text.replace('\n', line_ending),
             };
             let diagnostic = diagnostics::describe(&workspace.buffers, &document.sources, found);
             let action = CodeAction {

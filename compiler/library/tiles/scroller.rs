@@ -107,7 +107,7 @@ fn needs_map(cx: &mut Context) {
 pub fn stop_if_used(cx: &mut Context) {
     cx.later(|cx| {
         if cx.state().scroller.is_used {
-            cx.call(routine::SCROLL_STOP, []);
+            cx.call(routine::SCROLL_ABANDON, []);
         }
         Ok(())
     });
