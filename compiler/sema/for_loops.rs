@@ -230,7 +230,22 @@ impl<L: Library> Checker<'_, L> {
             let moved = by_direction(&step, |way| {
                 index.read().compare(way.within(), counting.start.clone())
             });
-            let (check, ()) = self.capture(|cx| cx.goto_if(moved, exit));
+            // From the edge of the type, a longer step wraps round to beyond the start.
+            let wrapped = by_direction(&step, |way| {
+                let edge = if way == Direction::Up {
+                    index.ty.min()
+                } else {
+                    index.ty.max()
+                };
+                let nearest = Expr::constant(index.ty, edge) + step.clone();
+                index.read().compare(way.short_of(), nearest.to(index.ty))
+            });
+            let (check, ()) = self.capture(|cx| {
+                cx.goto_if(moved, exit);
+                if !matches!(step.as_constant(), Some(1 | -1)) {
+                    cx.goto_if(wrapped, exit);
+                }
+            });
             let (index, gap) = (index.clone(), self.gap());
             self.program_mut().counted_loops.push(CountedLoop {
                 index,
