@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use ugb64::Files;
+use ugb64::internal::emulator::{self, Machine, Setup};
 use ugb64::internal::media::{Crt, DiskFormat, Medium, Packaging, Volume};
 
 use crate::Failure;
@@ -32,6 +33,17 @@ pub enum Start {
         file: Vec<u8>,
         crt: Crt,
     },
+}
+
+impl Start {
+    pub fn switch_on(&self, setup: Setup) -> Result<Machine, emulator::Error> {
+        match self {
+            Self::Program(program) | Self::Disk { program, .. } => {
+                Machine::with_setup(program, setup)
+            }
+            Self::Cartridge { crt, .. } => Machine::with_cartridge(crt, setup),
+        }
+    }
 }
 
 pub fn read_image(path: &Path, disk: &Disk) -> Result<Vec<u8>, Failure> {

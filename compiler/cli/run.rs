@@ -81,6 +81,15 @@ pub struct Script {
 }
 
 impl Script {
+    pub fn with_keys(keys: &str, ntsc: bool) -> Self {
+        Self {
+            frames: None,
+            keys: Some(keys.into()),
+            timed: false,
+            ntsc,
+        }
+    }
+
     pub fn frames(&self) -> u64 {
         const LONGEST_TIMED_RUN: u32 = 20_000;
         self.frames
@@ -162,14 +171,7 @@ fn run_headless(
     disk: &Disk,
 ) -> Result<(), Failure> {
     let files = drive.iter().map(|it| (it.name.clone(), it.bytes.clone()));
-    let mut c64 = args
-        .script
-        .start(files.collect(), |setup| match &game.start {
-            Start::Program(program) | Start::Disk { program, .. } => {
-                Machine::with_setup(program, setup)
-            }
-            Start::Cartridge { crt, .. } => Machine::with_cartridge(crt, setup),
-        })?;
+    let mut c64 = (args.script).start(files.collect(), |setup| game.start.switch_on(setup))?;
     let frames = args.script.frames();
     let framed = |picture: Picture| {
         if args.border {

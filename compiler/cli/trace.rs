@@ -74,7 +74,7 @@ impl Args {
             let found = breakpoint(&session.program, id, text);
             let found = found.map_err(|why| format!("--break {text}: {why}"))?;
             if found.addresses.is_empty() {
-                let place = session.program.place_name(found.statement);
+                let place = session.program.sources.place(found.statement);
                 files::say(&format!("warning: {place} can never run\n"));
             }
             session.breakpoints.push(found);
@@ -175,7 +175,7 @@ impl Tracer<'_> {
         }
         let frame = self.session.target.machine.frame();
         let heading = |place: Option<_>| match place {
-            Some(span) => format!("{}, frame {frame}", program.place_name(span)),
+            Some(span) => format!("{}, frame {frame}", program.sources.place(span)),
             None => format!("frame {frame}"),
         };
         if !changes.is_empty() {
@@ -212,7 +212,7 @@ impl Tracer<'_> {
             line += &format!(": {}", remarks.join("; "));
         }
         for thread in self.session.threads().iter().filter(|_| self.args.stack) {
-            let place = |it| self.session.program.place_name(it);
+            let place = |it| self.session.program.sources.place(it);
             let calls = thread.frames.iter();
             let calls =
                 Vec::from_iter(calls.map(|it| format!("{} at {}", it.name, place(it.statement))));

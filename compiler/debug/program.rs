@@ -57,12 +57,6 @@ impl Debuggee {
         }
     }
 
-    /// Such as `game.bas:40`.
-    pub fn place_name(&self, span: Span) -> String {
-        let Position { path, line, .. } = self.position(span);
-        format!("{}:{line}", path.file_name().unwrap_or_default().display())
-    }
-
     /// At the first statement from a line and column on.
     pub fn breakpoint(
         &self,

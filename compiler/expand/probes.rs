@@ -6,7 +6,6 @@
 use rustc_hash::FxHashMap;
 
 use crate::source::Span;
-use crate::tree::visit::Node;
 use crate::tree::{
     Builder, Emit, Expr, ExprKind, Object, ObjectId, Operator, Place, PlaceKind, Program, Stmt,
     StmtKind, Symbol, Type,
@@ -33,21 +32,6 @@ pub fn add(program: &mut Program, watched: &[Symbol]) {
         cx.program_mut().exports.insert(LABEL.into(), port);
     });
     (program.code, program.later) = (code, later);
-}
-
-/// What may change without a store that names it.
-pub fn reached_by_address(program: &Program) -> Vec<Symbol> {
-    let mut reached: Vec<Symbol> = program.exports.values().copied().collect();
-    for statement in &program.code {
-        program.walk(Node::Stmt(statement), |node| {
-            if let Node::Expr(value) = node
-                && let ExprKind::Address(symbol, _) = value.kind
-            {
-                reached.push(symbol);
-            }
-        });
-    }
-    reached
 }
 
 struct Prober<'a> {

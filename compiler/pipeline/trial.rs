@@ -81,7 +81,7 @@ impl Pipeline<'_> {
             let (image, probes) = (self.link(&mut program)?, Vec::new());
             return Some(Trial { image, probes });
         }
-        let hidden: FxHashSet<_> = probes::reached_by_address(&program).into_iter().collect();
+        let hidden: FxHashSet<_> = program.reached_by_address().into_iter().collect();
         let watched = integers.iter().filter(|it| !hidden.contains(&it.storage));
         let watched: Vec<&Integer> = watched.collect();
         let storage: Vec<Symbol> = watched.iter().map(|it| it.storage).collect();

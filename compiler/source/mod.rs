@@ -121,6 +121,14 @@ impl SourceMap {
         self.text(span.file).get(span.range()).unwrap_or_default()
     }
 
+    /// As in `game.bas:12`.
+    #[doc(hidden)]
+    pub fn place(&self, span: Span) -> String {
+        let file = self.path(span.file).file_name().unwrap_or_default();
+        let place = format!("{}:{}", file.display(), self.line_number(span));
+        place.replace(char::is_control, " ")
+    }
+
     /// The line on which a span starts, counted from 1.
     pub fn line_number(&self, span: Span) -> usize {
         self.file(span.file).line_index(span.start as usize) + 1

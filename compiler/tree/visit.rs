@@ -1,6 +1,6 @@
 //! Walks over the typed tree.
 
-use super::{Expr, ExprKind, Label, Place, PlaceKind, Program, Stmt, StmtKind};
+use super::{Expr, ExprKind, Label, Place, PlaceKind, Program, Stmt, StmtKind, Symbol};
 use crate::abi::RoutineId;
 
 /// The registers that a read changes: sprite collisions and the CIAs' interrupt flags.
@@ -95,6 +95,21 @@ impl Stmt {
 }
 
 impl Program {
+    /// What may be read or changed without a statement that names it.
+    pub fn reached_by_address(&self) -> Vec<Symbol> {
+        let mut reached: Vec<Symbol> = self.exports.values().copied().collect();
+        for statement in &self.code {
+            self.walk(Node::Stmt(statement), |node| {
+                if let Node::Expr(value) = node
+                    && let ExprKind::Address(symbol, _) = value.kind
+                {
+                    reached.push(symbol);
+                }
+            });
+        }
+        reached
+    }
+
     /// Visits a node and everything within it.
     pub fn walk<'a>(&'a self, root: Node<'a>, mut visit: impl FnMut(Node<'a>)) {
         let mut pending = vec![root];

@@ -2,6 +2,7 @@
 
 mod raster;
 mod scroller;
+mod scroller_statements;
 mod sprites;
 
 use std::process::Command;

@@ -124,7 +124,7 @@ fn a_watch_finds_each_writer_and_passes_over_equal_values() {
     while let [Event::Changed(change), rest @ ..] = &debugger.go(Continue)[..] {
         seen.push(format!(
             "{}: {change}",
-            debugger.0.program.place_name(change.statement.unwrap())
+            debugger.0.program.sources.place(change.statement.unwrap())
         ));
         if rest == [Event::Ended] {
             break;

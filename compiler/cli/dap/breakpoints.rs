@@ -111,7 +111,7 @@ fn place_one(
     match found.addresses.is_empty() {
         true => Err(format!(
             "{} can never run",
-            program.place_name(found.statement)
+            program.sources.place(found.statement)
         )),
         false => Ok(found),
     }

@@ -7,13 +7,13 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 use ugb64::internal::debug::{Debuggee, Debugging, Embedded, Halt, Result, Session, Target, Traps};
-use ugb64::internal::emulator::{Machine, Setup, Standard};
 use ugb64::internal::media::Packaging;
 use ugb64::{Diagnostic, Options};
 
 use super::monitor::Vice;
 use crate::files::Disk;
 use crate::game::{Game, Start};
+use crate::run::Script;
 use crate::source::Built;
 use crate::{Failure, vice};
 
@@ -141,19 +141,10 @@ fn program_of(game: &Game) -> &[u8] {
 
 fn embedded(game: &Game, is_ntsc: bool, keys: &str) -> std::result::Result<C64, Failure> {
     let files = game.volumes.iter().flat_map(|it| &it.files);
-    let setup = Setup {
-        standard: if is_ntsc {
-            Standard::Ntsc
-        } else {
-            Standard::Pal
-        },
-        disk: files
-            .map(|it| (it.name.clone(), it.bytes.clone()))
-            .collect(),
-        ..Setup::default()
-    };
-    let mut machine = Machine::with_setup(program_of(game), setup)?;
-    machine.schedule_keys(keys)?;
+    let drive = files
+        .map(|it| (it.name.clone(), it.bytes.clone()))
+        .collect();
+    let machine = Script::with_keys(keys, is_ntsc).start(drive, |it| game.start.switch_on(it))?;
     Ok(C64::Embedded(Box::new(Embedded::new(machine))))
 }
 

@@ -280,7 +280,7 @@ impl Adapter {
                     )
                 }
                 Event::Changed(change) => {
-                    let place = change.statement.map(|it| session.program.place_name(it));
+                    let place = change.statement.map(|it| session.program.sources.place(it));
                     let place = place.map_or(String::new(), |it| format!(" at {it}"));
                     (Some("data breakpoint"), Some(format!("{change}{place}")))
                 }

@@ -66,18 +66,11 @@ pub fn hottest_first(rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
     rows
 }
 
-/// As in `game.bas:12`.
-pub fn place(sources: &SourceMap, span: Span) -> String {
-    let file = sources.path(span.file).file_name().unwrap_or_default();
-    let place = format!("{}:{}", file.display(), sources.line_number(span));
-    place.replace(char::is_control, " ")
-}
-
 fn quote(sources: &SourceMap, span: Span) -> String {
     let text = sources.line_text(span).trim().chars();
     let text: String = text.take(LONGEST_LINE_SHOWN).collect();
     let text = text.replace(char::is_control, " ");
-    format!("{}  {text}", place(sources, span))
+    format!("{}  {text}", sources.place(span))
 }
 
 pub fn percent(part: u64, whole: u64) -> f64 {

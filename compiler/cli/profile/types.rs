@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use ugb64::internal::trial::{Narrowing, Trial, Wide, build_trial};
 use ugb64::{Optimisation, Options};
 
-use super::lines::{self, Key, percent};
+use super::lines::{Key, percent};
 use super::values::Values;
 use super::{Args, Profile};
 use crate::files::Disk;
@@ -113,7 +113,7 @@ impl Adviser<'_> {
             report += &format!(
                 "{:>10.1}% {values:>15}  {}  {}\n",
                 percent(candidate.cycles, profile.totals.working_cycles()),
-                lines::place(&self.built.sources, candidate.wide.defined),
+                self.built.sources.place(candidate.wide.defined),
                 candidate.declaration()
             );
         }

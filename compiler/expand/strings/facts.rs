@@ -81,7 +81,6 @@ impl Knowledge {
             stored_controls: program.has_control_literals,
         };
         let mut assignments = Vec::new();
-        let mut exposed: Vec<Symbol> = program.exports.values().copied().collect();
         for statement in &program.code {
             program.walk(Node::Stmt(statement), |node| match node {
                 Node::Stmt(statement) => match &statement.kind {
@@ -93,15 +92,10 @@ impl Knowledge {
                     }
                     _ => {}
                 },
-                Node::Expr(expr) => {
-                    if let ExprKind::Address(symbol, _) = expr.kind {
-                        exposed.push(symbol);
-                    }
-                    knowledge.note(expr, &mut assignments);
-                }
+                Node::Expr(expr) => knowledge.note(expr, &mut assignments),
             });
         }
-        for symbol in exposed {
+        for symbol in program.reached_by_address() {
             match symbol {
                 Symbol::Variable(id) if program.variables[id].ty == Type::String => {
                     knowledge.widen(Holder::Variable(id), Facts::ANYTHING);
