@@ -1,5 +1,7 @@
 //! A function's control-flow graph: order, predecessors, dominators and loops.
 
+use std::collections::BTreeSet;
+
 use cranelift_entity::SecondaryMap;
 
 use super::dominators::{self, Predecessors};
@@ -102,6 +104,27 @@ impl Cfg {
 
     pub fn in_loop(&self, block: Block, index: usize) -> bool {
         self.loops_around(block).find(|&around| around >= index) == Some(index)
+    }
+
+    /// Solves a problem whose facts flow forward. `along` gives what a block passes on through each of its edges.
+    pub fn settle_forward<T: Copy + Default + PartialEq, Passed: Fn(usize) -> T>(
+        &self,
+        function: &Function,
+        meet: fn(T, T) -> T,
+        along: impl Fn(Block, T) -> Passed,
+    ) -> SecondaryMap<Block, Option<T>> {
+        let mut entries: SecondaryMap<Block, Option<T>> = SecondaryMap::new();
+        let mut stale = BTreeSet::from([0]);
+        while let Some(position) = stale.pop_first() {
+            let block = self.order[position];
+            let passed = along(block, entries[block].unwrap_or_default());
+            for (index, edge) in function.blocks[block].exit.edges.iter().enumerate() {
+                let (old, arriving) = (entries[edge.to], passed(index));
+                entries[edge.to] = Some(old.map_or(arriving, |old| meet(old, arriving)));
+                stale.extend((entries[edge.to] != old).then(|| self.position[edge.to]));
+            }
+        }
+        entries
     }
 
     /// Solves a problem whose facts flow backward. `update` says whether those of a block have changed.

@@ -144,6 +144,13 @@ impl Function {
         function
     }
 
+    /// Whether it is still as `new` made it, like those that have been found dead.
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+            && self.blocks.len() == 1
+            && self.blocks[self.start].exit.kind == ExitKind::Halt
+    }
+
     pub fn new_block(&mut self) -> Block {
         self.blocks.push(BlockData::default())
     }

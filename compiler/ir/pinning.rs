@@ -10,7 +10,7 @@ use super::{
     Access, Datum, Entry, Function, FunctionId, Object, Op, Program, Symbol, Variable, Width,
 };
 
-/// Analysis takes time for each live variable at each statement, so further ones stay in memory.
+/// Analysis takes time for each live variable at each statement, so further ones become objects.
 const MOST_TRACKED: usize = 1000;
 
 /// Which threads of control use a variable or an object.
@@ -49,14 +49,14 @@ pub fn pin_shared_storage(program: &mut Program, homes: &mut FxHashMap<Variable,
         }
     }
     let surplus = surplus_variables(program);
+    let mut pinned: Vec<Object> = homes.values().copied().collect();
     for (variable, data) in &program.variables {
-        if variables[variable].shared() || surplus.contains(&variable) {
-            homes
-                .entry(variable)
-                .or_insert_with(|| program.objects.push(data.home()));
+        let is_shared = variables[variable].shared();
+        if is_shared || surplus.contains(&variable) {
+            let home = (homes.entry(variable)).or_insert_with(|| program.objects.push(data.home()));
+            pinned.extend(is_shared.then_some(*home));
         }
     }
-    let mut pinned: Vec<Object> = homes.values().copied().collect();
     pinned.extend(
         program
             .objects

@@ -8,7 +8,7 @@ use crate::ir::{Cfg, Op, Program};
 /// `sink` allows the moves.
 pub fn run(program: &mut Program, sink: bool) {
     let liveness = Liveness::new(program, &Effects::new(program));
-    for (id, function) in &mut program.functions {
+    for (id, function) in program.functions.iter_mut().filter(|it| !it.1.is_empty()) {
         let at_return = &liveness.at_return[id];
         let live_in = liveness.live_in(function, at_return);
         let cfg = Cfg::new(function);

@@ -13,7 +13,7 @@ use crate::source::Span;
 
 pub fn run(program: &mut Program) {
     let effects = Effects::new(program);
-    for (id, function) in &mut program.functions {
+    for (id, function) in program.functions.iter_mut().filter(|it| !it.1.is_empty()) {
         let cfg = Cfg::new(function);
         let slots = version_slots(function, &program.objects);
         let mut folder = Folder {

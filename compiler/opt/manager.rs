@@ -48,7 +48,8 @@ impl<'a> PassManager<'a> {
 
     pub fn run_on_functions(&mut self, name: &'static str, pass: fn(&mut Function)) {
         self.run(name, |program| {
-            program.functions.values_mut().for_each(pass)
+            let functions = program.functions.values_mut();
+            functions.filter(|it| !it.is_empty()).for_each(pass)
         });
     }
 }

@@ -4,11 +4,13 @@
 //! across the call. Code that an interrupt can enter has slots apart.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::interference::{CellLiveness, CellUser, Interference};
+use super::interference::{CellLiveness, CellUser, Live};
 use super::steps::{Cell, Role, Steps};
 use crate::ir::{Address, Cfg, Datum, FunctionId, Program, Symbol, Variable};
 use crate::mos6502::select::Code;
@@ -104,10 +106,6 @@ impl Allocator {
         let cfg = Cfg::new(&steps.graph);
         let liveness = CellLiveness::new(&steps.graph, &cfg, code);
         let is_home = |cell: Cell| matches!(steps.roles[cell], Role::Home(_));
-        let mut interference =
-            Interference::new(steps.roles.len(), &cfg, code, &liveness, |one, other| {
-                !is_home(one) && !is_home(other)
-            });
         // A pointer is placed as a whole, under the name of its high byte.
         let unit = |cell: Cell| {
             if let Role::PointerLow(high) = steps.roles[cell] {
@@ -117,7 +115,9 @@ impl Allocator {
             }
         };
         let mut weights: SecondaryMap<Cell, f32> = SecondaryMap::new();
-        let mut crossed: SecondaryMap<Cell, Vec<FunctionId>> = SecondaryMap::new();
+        // What is live where each unit is written, and across the calls of each function.
+        let mut rivals: SecondaryMap<Cell, Live> = SecondaryMap::new();
+        let mut crossing: FxHashMap<FunctionId, Live> = FxHashMap::default();
         for &block in &cfg.order {
             let weight = 1.0 + steps.graph.blocks[block].frequency / 16.0;
             let mut live = liveness.after[block].clone();
@@ -126,16 +126,25 @@ impl Allocator {
                     .reads()
                     .chain(instruction.writes())
                     .for_each(|cell| weights[unit(cell)] += weight);
+                for cell in instruction.writes().filter(|&cell| !is_home(cell)) {
+                    rivals[unit(cell)].include(&live);
+                }
                 if let Some(callee) = called(instruction) {
-                    live.iter()
-                        .filter(|&cell| !is_home(cell))
-                        .for_each(|cell| crossed[unit(cell)].push(callee));
+                    crossing.entry(callee).or_default().include(&live);
                 }
                 live.step_back(instruction);
             }
         }
-        for cell in steps.roles.keys().filter(|&cell| unit(cell) != cell) {
-            interference.merge(unit(cell), cell);
+        let temporaries = |live: &Live| -> Vec<Cell> {
+            live.iter().filter(|&it| !is_home(it)).map(unit).collect()
+        };
+        let mut taken: SecondaryMap<Cell, FixedBitSet> = SecondaryMap::new();
+        for (&callee, live) in &crossing {
+            let slots = self.overwritten[callee].iter().map(|slot| slot.index());
+            let slots = FixedBitSet::from_iter(slots);
+            if !slots.is_clear() {
+                (temporaries(live).into_iter()).for_each(|cell| taken[cell].union_with(&slots));
+            }
         }
         let mut units: Vec<Cell> = steps
             .roles
@@ -151,19 +160,13 @@ impl Allocator {
                 Role::PointerHigh(low) => (Shape::Pointer(low), self.pools[id]),
                 Role::Temporary | Role::PointerLow(_) => (Shape::Byte, self.pools[id]),
             };
-            let mut taken: BTreeSet<Slot> = interference
-                .neighbours(cell)
-                .iter()
-                .filter_map(|&other| chosen[other])
-                .collect();
-            crossed[cell].sort();
-            crossed[cell].dedup();
-            taken.extend(
-                crossed[cell]
-                    .iter()
-                    .flat_map(|&callee| &self.overwritten[callee]),
-            );
-            let slot = self.first_free(shape, pool, &taken);
+            let (mut unfit, rivals) = (take(&mut taken[cell]), temporaries(&rivals[cell]));
+            let placed = rivals.iter().filter_map(|&rival| chosen[rival]);
+            placed.for_each(|slot| unfit.grow_and_insert(slot.index()));
+            let slot = self.first_free(shape, pool, &unfit);
+            for rival in rivals.into_iter().filter(|&rival| chosen[rival].is_none()) {
+                taken[rival].grow_and_insert(slot.index());
+            }
             let (data, variable) = (&mut self.slots[slot], carried.get(&cell).copied());
             data.variable = variable.filter(|_| data.weight == 0.0 || data.variable == variable);
             self.slots[slot].weight += weights[cell];
@@ -180,12 +183,12 @@ impl Allocator {
         places
     }
 
-    fn first_free(&mut self, shape: Shape, pool: Pool, taken: &BTreeSet<Slot>) -> Slot {
+    fn first_free(&mut self, shape: Shape, pool: Pool, taken: &FixedBitSet) -> Slot {
         let known = self.by_kind.entry((shape, pool)).or_default();
         known
             .iter()
             .copied()
-            .find(|slot| !taken.contains(slot))
+            .find(|slot| !taken.contains(slot.index()))
             .unwrap_or_else(|| {
                 let slot = self.slots.push(SlotData {
                     shape,

@@ -41,6 +41,10 @@ impl Live {
         })
     }
 
+    pub fn include(&mut self, other: &Self) {
+        *self = Self::union([&*self, other].into_iter());
+    }
+
     /// Turns what is live after `user` into what is live before it.
     pub fn step_back(&mut self, user: &impl CellUser) {
         for cell in user.replaces() {

@@ -78,35 +78,27 @@ fn needed_after(graph: &Function, cfg: &Cfg, code: &Code) -> SecondaryMap<Block,
         SecondaryMap::<Block, LiveRegisters>::new(),
         SecondaryMap::<Block, LiveRegisters>::new(),
     );
-    let mut changed = true;
-    let mut first_round = true;
-    while std::mem::take(&mut changed) {
-        for &block in cfg.order.iter().rev() {
-            let exit = &graph.blocks[block].exit;
-            let own = if matches!(exit.kind, ExitKind::Switch(_)) {
-                RegisterSet::ALL
-            } else {
-                RegisterSet::NONE
-            };
-            let needed = LiveRegisters {
-                registers: exit
-                    .edges
-                    .iter()
-                    .map(|edge| before[edge.to].registers)
-                    .fold(own, RegisterSet::union),
-                flags: matches!(
-                    branch_flag(&exit.kind),
-                    Some(ConditionCode::Zero(_) | ConditionCode::Negative(_))
-                ),
-            };
-            if first_round || needed != after[block] {
-                (before[block], after[block]) =
-                    (needed_throughout(&code[block], needed)[0], needed);
-                changed = true;
-            }
-        }
-        first_round = false;
-    }
+    cfg.settle_backward(|block| {
+        let exit = &graph.blocks[block].exit;
+        let own = if matches!(exit.kind, ExitKind::Switch(_)) {
+            RegisterSet::ALL
+        } else {
+            RegisterSet::NONE
+        };
+        after[block] = LiveRegisters {
+            registers: exit
+                .edges
+                .iter()
+                .map(|edge| before[edge.to].registers)
+                .fold(own, RegisterSet::union),
+            flags: matches!(
+                branch_flag(&exit.kind),
+                Some(ConditionCode::Zero(_) | ConditionCode::Negative(_))
+            ),
+        };
+        let needed = needed_throughout(&code[block], after[block])[0];
+        std::mem::replace(&mut before[block], needed) != needed
+    });
     after
 }
 

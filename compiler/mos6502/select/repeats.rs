@@ -95,27 +95,14 @@ impl Registers {
 }
 
 fn known_on_entry(function: &Compiled, cfg: &Cfg) -> SecondaryMap<Block, Option<Registers>> {
-    let mut entries: SecondaryMap<Block, Option<Registers>> = SecondaryMap::new();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &block in &cfg.order {
-            let exit = &function.steps.graph.blocks[block].exit;
-            let at_end = match exit.kind {
-                ExitKind::Switch(_) => Registers::default(),
-                _ => entries[block].unwrap_or_default().through(
-                    &function.code[block],
-                    &function.places,
-                    |_, _| {},
-                ),
-            };
-            for edge in &exit.edges {
-                let known = Some(entries[edge.to].map_or(at_end, |known| known.meet(at_end)));
-                changed |= cfg.retreats(block, edge.to) && known != entries[edge.to];
-                entries[edge.to] = known;
-            }
-        }
-    }
-    entries
+    let graph = &function.steps.graph;
+    cfg.settle_forward(graph, Registers::meet, |block, known| {
+        let at_end = match graph.blocks[block].exit.kind {
+            ExitKind::Switch(_) => Registers::default(),
+            _ => known.through(&function.code[block], &function.places, |_, _| {}),
+        };
+        move |_| at_end
+    })
 }
 
 pub(in crate::mos6502) fn run(function: &mut Compiled) {

@@ -174,14 +174,10 @@ impl Effects {
 }
 
 fn own_effects(program: &Program, function: &Function) -> Summary {
-    let mut summary = Summary {
-        sets: FixedBitSet::with_capacity(program.variables.len()),
-        stores: FixedBitSet::with_capacity(program.objects.len()),
-        ..Summary::default()
-    };
+    let mut summary = Summary::default();
     for instruction in function.instructions() {
         match instruction.op {
-            Op::Set(variable) => summary.sets.insert(variable.index()),
+            Op::Set(variable) => summary.sets.grow_and_insert(variable.index()),
             Op::Assembly(_) => (summary.has_assembly, summary.returns) = (true, true),
             Op::DropReturn => summary.pops = true,
             op => {

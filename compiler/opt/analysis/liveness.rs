@@ -31,7 +31,8 @@ impl Liveness {
             at_return: empty,
             none,
         };
-        until_settled(effects.bottom_up(), |id, again| {
+        let in_use = || (effects.bottom_up()).filter(|&id| !program.functions[id].is_empty());
+        until_settled(in_use(), |id, again| {
             let function = &program.functions[id];
             let at_start =
                 |at_return| liveness.live_in(function, at_return)[function.start].clone();
@@ -59,7 +60,7 @@ impl Liveness {
                 liveness.at_return[id] = liveness.reads[id].clone();
             }
         }
-        until_settled(effects.bottom_up().rev(), |id, again| {
+        until_settled(in_use().rev(), |id, again| {
             liveness.tell_callees(&program.functions[id], id, again);
         });
         liveness
