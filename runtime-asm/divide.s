@@ -131,6 +131,13 @@
 ;;; in: r0 r1, r2 r3
 ;;; out: r0 r1
 ;;; pure
+;;; if linked(fast_division)
+    lda r1
+    ora r3
+    bmi @signs
+    jmp divide_16
+@signs:
+;;; endif
     lda r1
     eor r3
     sta r5
@@ -165,7 +172,7 @@
     sta r8
     sta r9
     sta r10
-        sta r11
+    sta r11
 ;;; if linked(fast_division)
     lda r6
     ora r7

@@ -1,7 +1,8 @@
 ; Integer multiplication. The compiler picks the narrowest routine that the operands allow.
 ;
-; Each has two bodies. The small one shifts and adds. The fast one, for programs that multiply in
-; hot code, uses a*b = f(a+b) - f(a-b) with f(n) = n*n/4, from tables made at start-up.
+; Most have two bodies. The small one shifts and adds. The fast one, for programs that multiply in
+; hot code, uses a*b = f(a+b) - f(a-b) with f(n) = n*n/4, from tables made at start-up. Those with
+; one body serve hot code only.
 
 ;;; flag fast_multiplication
 
@@ -103,6 +104,91 @@ square_difference_high = product_pointers+6
     ldx r0
     rts
 ;;; endif
+
+;;; routine multiply_8_mixed
+; A signed byte by an unsigned one. Read as unsigned, a negative byte is 256 too large.
+;;; in: Y, A
+;;; out: X A
+;;; clobbers: A X
+;;; pure
+    sta square_sum_low
+    sta square_sum_high
+    eor #$FF
+    sta square_difference_low
+    sta square_difference_high
+    sec
+    lda (square_sum_low),y
+    sbc (square_difference_low),y
+    tax
+    lda (square_sum_high),y
+    sbc (square_difference_high),y
+    cpy #$80
+    bcc @done
+    sbc square_sum_low
+@done:
+    rts
+
+;;; routine multiply_8_signed
+;;; in: Y, A
+;;; out: X A
+;;; clobbers: A X
+;;; pure
+    cmp #$80
+    bcs @negative
+    jmp multiply_8_mixed
+@negative:
+    jsr multiply_8_mixed
+    sty r0
+    sec
+    sbc r0
+    rts
+
+;;; routine square_8_signed
+;;; in: A
+;;; out: X A
+;;; pure
+    cmp #$80
+    bcc square_8
+    eor #$FF
+    adc #0
+;;; falls into square_8
+
+;;; routine square_8
+; f(a+a) is the square of a.
+;;; in: A
+;;; out: X A
+;;; pure
+    sta square_sum_low
+    sta square_sum_high
+    tay
+    lda (square_sum_low),y
+    tax
+    lda (square_sum_high),y
+    rts
+
+;;; routine multiply_16_by_8_low
+;;; in: Y r1, A
+;;; out: X A
+;;; pure
+    sta square_sum_low
+    sta square_sum_high
+    eor #$FF
+    sta square_difference_low
+    sta square_difference_high
+    sec
+    lda (square_sum_low),y
+    sbc (square_difference_low),y
+    tax
+    lda (square_sum_high),y
+    sbc (square_difference_high),y
+    ldy r1
+    beq @done
+    clc
+    adc (square_sum_low),y
+    sec
+    sbc (square_difference_low),y
+@done:
+    rts
 
 ;;; routine multiply_16_by_8
 ;;; in: r0 r1, A

@@ -198,3 +198,19 @@ fn a_hot_loop_stays_within_a_page_wherever_it_would_have_started() {
         assert_eq!(top >> 8, (top + 19) >> 8, "after {before} POKEs");
     }
 }
+
+#[test]
+fn a_table_of_rows_reaches_every_row_from_any_offset() {
+    // Each element holds its own position, so the sum is that of 0 to 119, 20 times over.
+    for (from, offset) in [(0, "+0"), (1, "-1"), (2, "-2"), (3, "-3"), (9, "-9")] {
+        let source = format!(
+            "DIM a(10,12) AS BYTE, t AS WORD, x AS BYTE\n\
+             FOR i=0 TO 9: FOR j=0 TO 11: a(i,j)=i*12+j: NEXT: NEXT\n\
+             FOR pass=1 TO 20: FOR j=0 TO 11: FOR i=0 TO 9\n\
+             POKE $02A7,i+{from}: x=PEEK($02A7): t=t+a(x{offset},j)\n\
+             NEXT: NEXT: NEXT: PRINT t"
+        );
+        let sum = 20 * (0..120).sum::<u32>() % 65536;
+        assert_eq!(screen(&source), sum.to_string(), "x{offset}");
+    }
+}

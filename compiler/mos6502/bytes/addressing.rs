@@ -14,12 +14,14 @@ use crate::ir::{
     Access, Address, Binary, Block, Datum, Function, Level, Object, ObjectData, Op, Program,
     Symbol, Value, Width,
 };
-use crate::opt::analysis::{FunctionRanges, HOT, Ranges};
+use crate::opt::analysis::{FunctionRanges, HOT, Interval, Ranges};
 use crate::source::Span;
 
 const PAGE: u32 = 256;
 const MOST_NEIGHBOURS: usize = 8;
 const MOST_ROWS: u32 = 65;
+/// With these, an element and its neighbours have the same bound, and so share a product.
+const SPARE_ROWS: i64 = 2;
 /// A wider range of addresses says little about what a program uses; then a screenful from its base is assumed.
 const WIDEST_AREA: i64 = 0x2000;
 const ASSUMED_AREA: u16 = 1000;
@@ -183,10 +185,13 @@ impl Lowering<'_> {
     /// `extent` is how many bytes the access may reach, if that is known.
     fn choose_path(&mut self, sum: &Sum, extent: Option<u32>) -> AccessPath {
         let range = Term::total_range(&sum.terms);
-        let near = |lowering: &mut Self, offset: i32| AccessPath {
-            far: None,
-            offset,
-            index: lowering.add_up(&sum.terms, Width::Byte),
+        let near = |lowering: &mut Self, offset: i32| {
+            let terms = lowering.with_row_bounded(sum, extent);
+            AccessPath {
+                far: None,
+                offset,
+                index: lowering.add_up(&terms, Width::Byte),
+            }
         };
         if let Some(page) = range.known_byte(1) {
             return near(self, sum.constant + i32::from(page) * PAGE as i32);
@@ -247,6 +252,33 @@ impl Lowering<'_> {
             offset: sum.constant,
             index: self.resize(whole, Width::Byte, Op::Truncate),
         }
+    }
+
+    /// The terms, with the row known to lie about the array, so that a short table can hold its products.
+    fn with_row_bounded(&mut self, sum: &Sum, extent: Option<u32>) -> Vec<Term> {
+        let mut terms = sum.terms.clone();
+        let is_row = |term: &Term| term.factor > 2 && term.factor.count_ones() > 1;
+        let (Some(extent), Some(position)) = (extent, terms.iter().position(is_row)) else {
+            return terms;
+        };
+        let mut row = terms.remove(position);
+        let last = i64::from(extent / row.factor as u32) + SPARE_ROWS;
+        let (least, most) = Term::total_range(&terms).signed();
+        let (low, high) = row.range.signed();
+        let constant = i64::from(sum.constant);
+        if self.is_hot()
+            && last < MOST_ROWS.into()
+            && low >= 0
+            && high > last * i64::from(row.factor)
+            && high + most + constant <= Width::Word.mask().into()
+            && least + constant >= -SPARE_ROWS * i64::from(row.factor)
+        {
+            let byte = self.resize(row.value, Width::Byte, Op::Truncate);
+            let rows = Interval::new(Width::Byte, 0, last);
+            row.value = self.emit(rows.as_op(), &[byte], Width::Byte);
+        }
+        terms.insert(position, row);
+        terms
     }
 
     /// How far this access lies past an earlier one of the block whose pointer it can share, or else 0.

@@ -1,8 +1,9 @@
 //! Quotients and remainders, by the narrowest routine that will do.
 
+use super::reciprocal::LARGEST_WORD_DIVISOR;
 use super::{Bytes, Number, Splitter};
 use crate::abi::{Routine, routine, symbol};
-use crate::ir::{Binary, Value, Width};
+use crate::ir::{Binary, Condition, Value, Width};
 use crate::opt::analysis::Interval;
 
 /// The longest table of quotients that hot code gets.
@@ -17,6 +18,9 @@ impl Splitter<'_> {
         range: Interval,
     ) -> Bytes {
         let width = range.width;
+        if op == Binary::RemUnsigned && dividend.range.max() < 2 * divisor.range.unsigned().0 {
+            return self.subtract_once(dividend, divisor);
+        }
         if let Some(by) = divisor.range.as_constant() {
             let entries = dividend.range.max() + 1;
             if by > 0 && entries <= LONGEST_TABLE && op != Binary::DivSigned && self.is_hot() {
@@ -40,6 +44,38 @@ impl Splitter<'_> {
         } else {
             self.divide_unsigned(dividend, divisor, op == Binary::RemUnsigned)
         }
+    }
+
+    /// The remainder of what is less than twice the divisor, as when an index goes round a ring.
+    fn subtract_once(&mut self, dividend: &Number, divisor: &Number) -> Bytes {
+        let below = Condition::LessUnsigned;
+        let large = self.narrowed(dividend, below, divisor, false);
+        self.change_if(
+            &dividend.bytes,
+            |splitter, [yes, no]| splitter.branch(below, dividend, divisor, [no, yes]),
+            |splitter| splitter.subtract(&large, divisor).bytes,
+        )
+    }
+
+    /// Divides the magnitude, which needs no routine, and gives the quotient the dividend's sign.
+    fn divide_by_magnitude(&mut self, dividend: &Number, divisor: &Number) -> Bytes {
+        let (width, (least, most)) = (dividend.range.width, dividend.range.signed());
+        let (zero, sign) = (self.constant(width, 0), dividend.bytes[1]);
+        let with_sign = |splitter: &mut Self, bytes: Bytes| {
+            let number = Number {
+                bytes,
+                range: Interval::full(width),
+            };
+            splitter.change_if(
+                &number.bytes,
+                |splitter, targets| splitter.branch_negative(sign, targets),
+                |splitter| splitter.subtract(&zero, &number).bytes,
+            )
+        };
+        let magnitude = with_sign(self, dividend.bytes.clone());
+        let magnitude = self.number(magnitude, Interval::new(width, 0, most.max(-least)));
+        let quotient = self.divide_unsigned(&magnitude, divisor, false);
+        with_sign(self, quotient)
     }
 
     /// A shift rounds down, so a negative dividend first gets `by - 1` added.
@@ -97,7 +133,15 @@ impl Splitter<'_> {
             self.resize(dividend, width, true),
             self.resize(divisor, width, true),
         );
-        let bytes = self.call_once(routine, &dividend.bytes, &divisor.bytes);
+        let is_small = |by: u32| (2..=LARGEST_WORD_DIVISOR.into()).contains(&by);
+        let bytes = if width == Width::Word
+            && divisor.range.as_constant().is_some_and(is_small)
+            && self.is_very_hot()
+        {
+            self.divide_by_magnitude(&dividend, &divisor)
+        } else {
+            self.call_once(routine, &dividend.bytes, &divisor.bytes)
+        };
         self.resize(
             &Number {
                 bytes,

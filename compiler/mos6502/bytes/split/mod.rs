@@ -19,7 +19,7 @@ use crate::ir::{
     Program, Symbol, Value, Variable, VariableData, Width,
 };
 use crate::opt::Optimisation;
-use crate::opt::analysis::{FunctionRanges, HOT, Interval, Ranges};
+use crate::opt::analysis::{FunctionRanges, HOT, Interval, Ranges, VERY_HOT};
 use crate::source::Span;
 
 type Bytes = SmallVec<[Value; 4]>;
@@ -200,8 +200,19 @@ impl Splitter<'_> {
             .append(self.block, op, args, Width::Byte, self.span)
     }
 
+    /// A block that `share` of this one's runs reach.
+    fn new_block(&mut self, share: f32) -> Block {
+        let block = self.function.new_block();
+        self.function.blocks[block].frequency = self.function.blocks[self.block].frequency * share;
+        block
+    }
+
     fn is_hot(&self) -> bool {
         self.shared.goal == Optimisation::Speed && self.function.blocks[self.block].frequency >= HOT
+    }
+
+    fn is_very_hot(&self) -> bool {
+        self.is_hot() && self.function.blocks[self.block].frequency >= VERY_HOT
     }
 
     /// Calls a routine of the runtime, and gives the bytes of all its results.

@@ -4,7 +4,7 @@ use super::arithmetic::pass_cost;
 use super::{Bytes, Number, Splitter};
 use crate::abi::{routine, symbol};
 use crate::ir::{Address, ObjectData, Op, Symbol, Value, Width};
-use crate::opt::analysis::{Interval, VERY_HOT};
+use crate::opt::analysis::Interval;
 
 /// The longest table of products that hot code gets.
 const LONGEST_TABLE: i64 = 64;
@@ -44,8 +44,10 @@ impl Splitter<'_> {
         let cost = cycles(plan, width);
         let entries = number.range.max() + 1;
         let table_bytes = (entries + 3) * width.bytes() as i64;
-        let table_is_faster =
-            self.is_hot() && entries <= LONGEST_TABLE && cost > 2 * READ_CYCLES * width.bytes();
+        let margin = if self.is_very_hot() { 1 } else { 2 };
+        let table_is_faster = self.is_hot()
+            && entries <= LONGEST_TABLE
+            && cost > margin * READ_CYCLES * width.bytes();
         if table_is_faster || table_bytes < cost as i64 / 2 && entries <= LONGEST_TABLE {
             return Some(self.look_up_product(number, factor));
         }
@@ -71,10 +73,8 @@ impl Splitter<'_> {
 
     /// In the hottest loops, a small number is shifted by looking it up.
     pub(super) fn shift_by_table(&mut self, number: &Number, by: u8) -> Option<Bytes> {
-        let pays = self.is_hot()
-            && self.function.blocks[self.block].frequency >= VERY_HOT
-            && (3..7).contains(&by)
-            && number.range.max() < LONGEST_TABLE / 2;
+        let pays =
+            self.is_very_hot() && (3..7).contains(&by) && number.range.max() < LONGEST_TABLE / 2;
         pays.then(|| self.look_up_product(number, 1 << by))
     }
 
@@ -103,6 +103,26 @@ impl Splitter<'_> {
         )
     }
 
+    /// A word's worth of a product, where a byte among the operands allows a quicker routine.
+    fn multiply_by_byte(&mut self, long: &Number, short: &Number) -> Option<Bytes> {
+        let fits =
+            |number: &Number| [false, true].map(|it| number.range.significant_bytes(it) == 1);
+        let (low, other) = (long.bytes[0], short.bytes[0]);
+        let is_square = low == other && long.range == short.range;
+        Some(match (fits(long), fits(short)) {
+            ([true, _], _) if is_square => self.call(routine::SQUARE_8.id(), &[low]),
+            ([_, true], _) if is_square => self.call(routine::SQUARE_8_SIGNED.id(), &[low]),
+            ([true, _], _) => return None,
+            ([_, true], [true, _]) => self.call(routine::MULTIPLY_8_MIXED.id(), &[low, other]),
+            ([_, true], [_, true]) => self.call(routine::MULTIPLY_8_SIGNED.id(), &[low, other]),
+            (_, [true, _]) => {
+                let args = [low, long.bytes[1], other];
+                self.call(routine::MULTIPLY_16_BY_8_LOW.id(), &args)
+            }
+            _ => return None,
+        })
+    }
+
     fn multiply_by_routine(&mut self, left: &Number, right: &Number) -> Bytes {
         let width = left.range.width;
         let size = |number: &Number, signed: bool| {
@@ -113,6 +133,13 @@ impl Splitter<'_> {
         } else {
             (right, left)
         };
+        if width == Width::Word
+            && self.is_hot()
+            && let Some(product) = self.multiply_by_byte(long, short)
+        {
+            self.want_if_hot(symbol::FAST_MULTIPLICATION);
+            return product;
+        }
         let both_signed_words = size(left, true) <= 2 && size(right, true) <= 2;
         let (routine, long_bytes, short_bytes) = match (size(long, false), size(short, false)) {
             (1, _) => (routine::MULTIPLY_8.id(), 1, 1),

@@ -7,7 +7,7 @@ use crate::ir::{Binary, ByteOp, Op, Value, Width};
 use crate::opt::analysis::Interval;
 
 /// A word takes two tables with an entry for each remainder, and the sum of two must fit in a byte.
-const LARGEST_WORD_DIVISOR: u8 = 128;
+pub(super) const LARGEST_WORD_DIVISOR: u8 = 128;
 
 impl Splitter<'_> {
     /// The bytes of the quotient, and then the remainder. What is not read is dropped later.

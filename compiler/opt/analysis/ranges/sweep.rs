@@ -110,6 +110,14 @@ impl FunctionRanges {
                     changed |=
                         self.update(value, self.read(function, value, block, contents), growing)
                 }
+                // A remainder takes all its values at once, as a range that creeps up is widened too far.
+                (Op::Binary(Binary::RemUnsigned), _)
+                    if growing
+                        && let Some(by @ 1..) = function.as_constant(function.arg(value, 1)) =>
+                {
+                    let all = Interval::new(function.width(value), 0, i64::from(by) - 1);
+                    changed |= self.update(value, Some(all), growing)
+                }
                 _ => changed |= self.update(value, self.compute(function, value, block), growing),
             }
         }
