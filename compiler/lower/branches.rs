@@ -89,6 +89,6 @@ impl Lowering<'_> {
 }
 
 /// With a truth value on one side, AND and OR on bits agree with AND and OR on conditions.
-fn may_stop_early([left, right]: &[Expr; 2]) -> bool {
+pub(super) fn may_stop_early([left, right]: &[Expr; 2]) -> bool {
     (left.is_truth() || right.is_truth()) && !right.has_effects()
 }

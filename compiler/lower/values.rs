@@ -1,6 +1,7 @@
 //! Expressions whose value is wanted.
 
 use super::Lowering;
+use super::branches::may_stop_early;
 use crate::ir::{Binary, Value, Width};
 use crate::tree::{Expr, ExprKind, Operator, RuntimeCall, Type};
 
@@ -24,6 +25,12 @@ impl Lowering<'_> {
             ExprKind::Read(place) => self.read(place),
             ExprKind::Kept(id) => self.kept[*id],
             ExprKind::Resize(inner) => self.resized(inner, width),
+            ExprKind::Binary(Operator::And | Operator::Or, pair)
+                if expr.is_truth() && may_stop_early(pair) && pair.iter().any(has_comparison) =>
+            {
+                let [yes, no] = [-1, 0].map(|truth| Expr::constant(expr.ty, truth));
+                self.choose(expr, [&yes, &no])
+            }
             ExprKind::Binary(operator, pair) => {
                 let (left, right) = (self.value(&pair[0]), self.value(&pair[1]));
                 self.ir.binary(binary(*operator, signed), left, right)
@@ -79,6 +86,16 @@ impl Lowering<'_> {
             .collect();
         let result = routine.outputs.first().map(|bytes| width_of(bytes.len()));
         self.ir.call_runtime(call.routine, &arguments, result)
+    }
+}
+
+/// Whether working out this truth value takes a branch anyway.
+fn has_comparison(truth: &Expr) -> bool {
+    match &truth.kind {
+        ExprKind::Compare(..) => true,
+        ExprKind::Resize(inner) | ExprKind::After(_, inner) => has_comparison(inner),
+        ExprKind::Binary(_, pair) => pair.iter().any(has_comparison),
+        _ => false,
     }
 }
 

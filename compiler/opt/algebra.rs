@@ -260,6 +260,16 @@ impl Folder<'_> {
                         .map(|address| self.function.constant(width, address.offset as u32)),
                 );
             }
+            if self.is_used_once(left)
+                && self.is_used_once(right)
+                && let Some((first, mask)) = self.split_constant(Binary::And, left)
+                && let Some((second, other_mask)) = self.split_constant(Binary::And, right)
+                && mask == other_mask
+            {
+                let differing = self.binary(Binary::Xor, first, second);
+                let masked = self.with_constant(Binary::And, differing, mask);
+                return Some([masked, self.function.constant(width, 0)]);
+            }
             return self.function.as_constant(left).map(|_| [right, left]);
         };
         let inner = *self.function.values[left].args.first()?;

@@ -97,6 +97,15 @@ fn skip_empty_blocks(function: &mut Function) -> bool {
 
 fn skip(function: &Function, edge: &Edge, uses: &SecondaryMap<Value, u32>) -> Option<Edge> {
     let block = &function.blocks[edge.to];
+    let used_here_only = |&parameter: &Value| {
+        block.exit.uses().filter(|&used| used == parameter).count() == uses[parameter] as usize
+    };
+    onward_edge(function, edge).filter(|_| block.parameters.iter().all(used_here_only))
+}
+
+/// Where an edge leads in the end, if its block is empty and its arguments settle the exit.
+pub(super) fn onward_edge(function: &Function, edge: &Edge) -> Option<Edge> {
+    let block = &function.blocks[edge.to];
     if !block.body.is_empty() {
         return None;
     }
@@ -108,10 +117,7 @@ fn skip(function: &Function, edge: &Edge, uses: &SecondaryMap<Value, u32>) -> Op
         position.map_or(value, |position| edge.args[position])
     };
     let onward = &block.exit.edges[settled_edge(function, &block.exit, substitute)?];
-    let used_here_only = |&parameter: &Value| {
-        block.exit.uses().filter(|&used| used == parameter).count() == uses[parameter] as usize
-    };
-    block.parameters.iter().all(used_here_only).then(|| Edge {
+    Some(Edge {
         to: onward.to,
         args: onward.args.iter().map(|&arg| substitute(arg)).collect(),
     })

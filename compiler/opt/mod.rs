@@ -3,8 +3,10 @@
 mod algebra;
 pub mod analysis;
 mod branches;
+mod choices;
 pub mod dead_code;
 pub mod dead_stores;
+mod flags;
 mod fold;
 pub mod hoist;
 mod inline;
@@ -85,6 +87,9 @@ pub fn optimise(passes: &mut PassManager) {
             simplify(passes);
         }
     }
+    passes.run_on_functions("flags", flags::run);
+    clean_up(passes);
+    passes.run_on_functions("choices", choices::run);
     passes.run("narrow", narrow::run);
     fold_and_clean_up(passes);
     passes.run("inline", inline::where_smaller);

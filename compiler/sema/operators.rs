@@ -222,12 +222,24 @@ impl<L: Library> Checker<'_, L> {
             Some(times) if times <= MOST_UNROLLED || base.as_constant().is_some() => {
                 (1..times).fold(base.clone(), |product, _| product * base.clone())
             }
+            None if base.as_constant() == Some(2) => self.single_bit(exponent, ty),
             _ => {
                 let (exponent, product) = (self.keep(exponent), self.temporary(one));
                 self.count_up(exponent, |cx, _| cx.store(&product, product.read() * base));
                 product.read()
             }
         }
+    }
+
+    /// A number with only this bit set, or zero if the type has no such bit.
+    fn single_bit(&mut self, position: Expr, ty: Type) -> Expr {
+        let position = self.keep(position);
+        let mask = self.keep(position.clone().bit_mask()).to(ty);
+        let bytes = (0..u32::from(ty.size())).rev();
+        bytes.fold(Expr::constant(ty, 0), |higher, byte| {
+            let is_here = position.clone().below(i64::from(8 * byte + 8));
+            Expr::choose(is_here, mask.clone() << (8 * byte), higher)
+        })
     }
 
     /// The value with every other bit cleared, or just the byte that holds the bit.

@@ -107,6 +107,96 @@ fn every_pair_of_bytes() {
     }
 }
 
+/// An expression, and its right value.
+type Idiom = (&'static str, fn(i64, i64) -> i64);
+
+/// Works out each expression as a LONG, in a loop within a loop, for these values of `x` and `y`.
+fn check_idioms(types: [Type; 2], ys: &[i64], idioms: &[Idiom]) {
+    let xs = values(types[0]);
+    let mut source = for_each("x", types[0], &xs) + &for_each("y", types[1], ys);
+    for (text, _) in idioms {
+        source += &format!("r& = {text}\n");
+        for byte in ["r&", "r& \\ 256", "r& \\ 65536", "r& \\ 16777216"] {
+            source += &format!("POKE $D4{OUTPUT_REGISTER:02X}, {byte}\n");
+        }
+    }
+    let source = format!("DO\n{source}NEXT\nNEXT\nPOKE $D7FF, 1\nLOOP");
+    for level in LEVELS {
+        let output = reported(compile_at(&source, level).start()).unwrap();
+        let mut results = output.chunks(4);
+        for (&x, &y) in xs.iter().flat_map(|x| ys.iter().map(move |y| (x, y))) {
+            for (text, right) in idioms {
+                let wanted = &right(x, y).to_le_bytes()[..4];
+                assert_eq!(
+                    results.next(),
+                    Some(wanted),
+                    "{text} with x={x}, y={y} at {level:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn products_and_distances_of_bytes() {
+    let ys = [0, 1, 2, 100, 127, 128, 129, 200, 255];
+    check_idioms(
+        [SIGNED_BYTE, BYTE],
+        &ys,
+        &[
+            ("x * y", |x, y| x * y),
+            ("y * x", |x, y| x * y),
+            ("x * x", |x, _| x * x),
+            ("y * y", |_, y| y * y),
+            ("x / 3", |x, _| x / 3),
+            ("ABS((INTEGER)(BYTE)x - y)", |x, y| ((x & 255) - y).abs()),
+        ],
+    );
+}
+
+#[test]
+fn signed_words_by_constants_and_bytes() {
+    check_idioms(
+        [INTEGER, BYTE],
+        &[0, 1, 2, 7, 100, 128, 255],
+        &[
+            ("x / 3", |x, _| x / 3),
+            ("x / 10", |x, _| x / 10),
+            ("x / 127", |x, _| x / 127),
+            ("(INTEGER)(x * y)", |x, y| INTEGER.wrap(x * y)),
+            ("x MOD 2", |x, _| x.abs() % 2),
+            ("x MOD 8", |x, _| x.abs() % 8),
+            ("x MOD 8 = 0", |x, _| -i64::from(x % 8 == 0)),
+            ("x MOD 8 = 1", |x, _| -i64::from(x.abs() % 8 == 1)),
+        ],
+    );
+}
+
+#[test]
+fn rings_bits_and_truth_values() {
+    check_idioms(
+        [BYTE, SIGNED_BYTE],
+        &[-128, -1, 0, 1, 127],
+        &[
+            ("(1 + x) MOD 200", |x, _| (x + 1) % 200),
+            ("x MOD 129", |x, _| x % 129),
+            ("(300 + x) MOD 300", |x, _| x),
+            ("(WORD)(2 ^ x)", |x, _| if x < 16 { 1 << x } else { 0 }),
+            ("(LONG)2 ^ x", |x, _| if x < 32 { 1 << x } else { 0 }),
+            ("(INTEGER)x + (y = 1) - (y < 0)", |x, y| {
+                x - i64::from(y == 1) + i64::from(y < 0)
+            }),
+            ("(x AND 15) = (y AND 15)", |x, y| {
+                -i64::from(x & 15 == y & 15)
+            }),
+            ("(INTEGER)x - SGN(y)", |x, y| x - y.signum()),
+            ("(x > 9 AND y < 1) OR x = 3", |x, y| {
+                -i64::from(x > 9 && y < 1 || x == 3)
+            }),
+        ],
+    );
+}
+
 #[test]
 fn wide_and_mixed_variables() {
     let alike = [WORD, INTEGER, DWORD, LONG].map(|ty| [ty, ty]);

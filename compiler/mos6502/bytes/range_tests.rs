@@ -5,6 +5,9 @@ use cranelift_entity::SecondaryMap;
 
 use crate::ir::{Binary, Block, Cfg, Condition, Edge, Exit, ExitKind, Function, Op, Value};
 
+/// ABS tests its operand, and passes it on or negates it.
+const USES_IN_ABS: u32 = 3;
+
 /// A branch on whether a value is below a constant that is not negative.
 struct Test {
     value: Value,
@@ -163,7 +166,8 @@ fn magnitude(function: &mut Function, facts: &Facts, block: Block, sign: &Test) 
     })
 }
 
-/// In a difference, the constant joins the side that the loop does not change, to be hoisted with it.
+/// In a difference that nothing else needs, the constant joins the side that the loop does not
+/// change, to be hoisted with it.
 fn plus(function: &mut Function, facts: &Facts, block: Block, value: Value, addend: u32) -> Value {
     let (width, span) = (function.width(value), function.blocks[block].exit.span);
     let addend = function.constant(width, addend);
@@ -171,7 +175,8 @@ fn plus(function: &mut Function, facts: &Facts, block: Block, value: Value, adde
         let home = facts.homes[function.arg(value, *side)];
         facts.cfg.loop_of[block].is_some_and(|index| !facts.cfg.in_loop(home, index))
     };
-    let sides = 0..2 * usize::from(function.op(value) == Op::Binary(Binary::Sub));
+    let is_needless = facts.uses[value] <= USES_IN_ABS;
+    let sides = 0..2 * usize::from(is_needless && function.op(value) == Op::Binary(Binary::Sub));
     let Some(side) = sides.into_iter().find(is_fixed) else {
         return function.append(
             block,

@@ -8,12 +8,16 @@ use cranelift_entity::SecondaryMap;
 use crate::ir::{Block, ByteOp, Cfg, Function, Op, Value};
 
 /// The most blocks that may lie between the two reads.
-const FURTHEST: usize = 8;
+const FURTHEST: usize = 24;
 
 pub fn run(function: &mut Function) {
     give_inner_loops_entries(function);
     let cfg = Cfg::new(function);
-    let (homes, uses) = (function.definitions(), function.use_counts());
+    let homes = function.definitions();
+    let mut exits: SecondaryMap<Value, Vec<Point>> = SecondaryMap::new();
+    for (block, data) in &function.blocks {
+        (data.exit.uses()).for_each(|arg| exits[arg].push((block, None)));
+    }
     let mut users: SecondaryMap<Value, Vec<Value>> = SecondaryMap::new();
     for &value in function.blocks.values().flat_map(|block| &block.body) {
         function.values[value]
@@ -24,14 +28,14 @@ pub fn run(function: &mut Function) {
     for &block in &cfg.order {
         for read in function.blocks[block].body.clone() {
             if !matches!(function.op(read), Op::Read { owner: Some(_), .. })
-                || users[read].len() != uses[read] as usize
+                || exits[read].iter().any(|exit| exit.0 == block)
             {
                 continue;
             }
             let (near, far): (Vec<Value>, Vec<Value>) =
                 users[read].iter().partition(|&&user| homes[user] == block);
             // A comparison leaves the element in its register, but a sum overwrites it.
-            let is_consumed = matches!(near[..], [only] if users[only].iter().any(|&next| function.op(next) != Op::Byte(ByteOp::CarryOut)));
+            let is_consumed = matches!(near[..], [only] if !exits[only].is_empty() || users[only].iter().any(|&next| function.op(next) != Op::Byte(ByteOp::CarryOut)));
             // A pointer stays in zero page anyway.
             let points = |&user: &Value| {
                 matches!(
@@ -60,18 +64,19 @@ pub fn run(function: &mut Function) {
                         }))
                     && is_unchanged(function, &cfg, (block, read), (place, user))
             };
-            let own: Vec<Point> = far.iter().map(|&user| (homes[user], Some(user))).collect();
-            if far.len() <= 2 && own.iter().all(suits) {
-                (own.into_iter().zip(far))
-                    .for_each(|(point, user)| read_again(function, read, point, &[user]));
+            let mut own: Vec<Point> = far.iter().map(|&user| (homes[user], Some(user))).collect();
+            own.extend(&exits[read]);
+            own.dedup();
+            if own.len() <= 2 && own.iter().all(suits) {
+                (own.into_iter()).for_each(|point| read_again(function, read, point, &[point]));
             } else if let Some(point) = above_all(function, &cfg, block, &own).filter(suits) {
-                read_again(function, read, point, &far);
+                read_again(function, read, point, &own);
             }
         }
     }
 }
 
-/// A block, and the instruction in it that needs the element. Without one, the read comes first.
+/// A block, and the instruction in it that needs the element. Without one, its exit does.
 type Point = (Block, Option<Value>);
 
 /// An element that only an inner loop needs is read on the way into it.
@@ -132,13 +137,18 @@ fn is_unchanged(
     })
 }
 
-fn read_again(function: &mut Function, read: Value, (block, before): Point, users: &[Value]) {
+fn read_again(function: &mut Function, read: Value, (block, before): Point, users: &[Point]) {
     let again = function.values.push(function.values[read].clone());
-    function.values[again].span = function.values[users[0]].span;
-    for &user in users {
-        let args = function.values[user].args.iter_mut();
-        args.filter(|arg| **arg == read)
-            .for_each(|arg| *arg = again);
+    function.values[again].span = match users[0] {
+        (_, Some(user)) => function.values[user].span,
+        (place, None) => function.blocks[place].exit.span,
+    };
+    let rename = |arg: &mut Value| *arg = if *arg == read { again } else { *arg };
+    for &(place, user) in users {
+        match user {
+            Some(user) => function.values[user].args.iter_mut().for_each(rename),
+            None => function.blocks[place].exit.uses_mut().for_each(rename),
+        }
     }
     let body = &mut function.blocks[block].body;
     let position = body.iter().position(|&value| Some(value) == before);

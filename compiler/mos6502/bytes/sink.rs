@@ -5,12 +5,13 @@
 
 use cranelift_entity::SecondaryMap;
 
-use crate::ir::{Binary, Block, Cfg, Function, Op, Value};
+use crate::ir::{Binary, Block, Cfg, Edge, Function, Op, Value};
 
 /// A block and a position in it; the exit comes after the body.
 type Point = (Block, usize);
 
 pub fn run(function: &mut Function) {
+    give_steps_their_own_blocks(function);
     let cfg = Cfg::new(function);
     let mut uses: SecondaryMap<Value, Vec<Point>> = SecondaryMap::new();
     let mut offsets: Vec<(Value, Point)> = Vec::new();
@@ -21,9 +22,7 @@ pub fn run(function: &mut Function) {
                 .args
                 .iter()
                 .for_each(|&arg| uses[arg].push((block, position)));
-            if function.op(value) == Op::Binary(Binary::Add)
-                && function.as_constant(function.arg(value, 1)).is_some()
-            {
+            if is_offset(function, value) {
                 offsets.push((value, (block, position)));
             }
         }
@@ -69,4 +68,40 @@ pub fn run(function: &mut Function) {
         placed.sort_by_key(|entry| entry.0);
         function.blocks[block].body = placed.into_iter().map(|entry| entry.1).collect();
     }
+}
+
+fn is_offset(function: &Function, value: Value) -> bool {
+    function.op(value) == Op::Binary(Binary::Add)
+        && function.as_constant(function.arg(value, 1)).is_some()
+}
+
+/// Makes room on an edge back into a loop for a step that only it needs, if the way out takes the value before the step.
+fn give_steps_their_own_blocks(function: &mut Function) {
+    let (cfg, uses) = (Cfg::new(function), function.use_counts());
+    for &block in &cfg.order {
+        let data = &function.blocks[block];
+        let [first, second] = &data.exit.edges[..] else {
+            continue;
+        };
+        let needs_room = |(back, out): (&Edge, &Edge)| {
+            cfg.retreats(block, back.to)
+                && (back.args.iter()).any(|&arg| {
+                    is_offset(function, arg)
+                        && uses[arg] == 1
+                        && is_needed_along(function, function.arg(arg, 0), out)
+                })
+        };
+        let ways = [(first, second), (second, first)];
+        if let Some(edge) = ways.iter().copied().position(needs_room) {
+            function.split_edge(block, edge);
+        }
+    }
+}
+
+fn is_needed_along(function: &Function, value: Value, edge: &Edge) -> bool {
+    let next = &function.blocks[edge.to];
+    let in_body = next.body.iter().flat_map(|&it| &function.values[it].args);
+    (edge.args.iter().chain(in_body).copied())
+        .chain(next.exit.uses())
+        .any(|used| used == value)
 }

@@ -128,28 +128,17 @@ impl Flags {
 
 /// The flags at the start of each block.
 fn flags_on_entry(graph: &Function, cfg: &Cfg, code: &Code) -> SecondaryMap<Block, Option<Flags>> {
-    let mut entries: SecondaryMap<Block, Option<Flags>> = SecondaryMap::new();
-    entries[graph.start] = Some(Flags::default());
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &block in &cfg.order {
-            let exit = &graph.blocks[block].exit;
-            let at_end = entries[block]
-                .unwrap_or_default()
-                .through(&code[block], |_, _| {});
-            for (index, edge) in exit.edges.iter().enumerate() {
-                let arriving = match (branch_flag(&exit.kind), &exit.kind) {
-                    (Some(flag), _) => at_end.given(if index == 0 { flag } else { flag.negated() }),
-                    (None, ExitKind::Jump) => at_end,
-                    _ => Flags::default(),
-                };
-                let known = Some(entries[edge.to].map_or(arriving, |known| known.meet(arriving)));
-                changed |= cfg.retreats(block, edge.to) && known != entries[edge.to];
-                entries[edge.to] = known;
-            }
+    cfg.settle_forward(graph, Flags::meet, |block, flags| {
+        let (kind, at_end) = (
+            &graph.blocks[block].exit.kind,
+            flags.through(&code[block], |_, _| {}),
+        );
+        move |edge| match (branch_flag(kind), kind) {
+            (Some(flag), _) => at_end.given(if edge == 0 { flag } else { flag.negated() }),
+            (None, ExitKind::Jump) => at_end,
+            _ => Flags::default(),
         }
-    }
-    entries
+    })
 }
 
 /// Whether the rest of a block reads the carry before it sets it.
@@ -198,6 +187,11 @@ pub fn run(graph: &Function, code: &mut Code) -> SecondaryMap<Block, Flags> {
                     {
                         adjusted.push((position + 1, byte - 1));
                     }
+                    (
+                        Operation::SetCarry(true),
+                        _,
+                        Some((Operation::Adc, Addressing::Immediate(Datum::Byte(byte @ ..127)))),
+                    ) if flags.carry == Some(false) => adjusted.push((position + 1, byte + 1)),
                     (Operation::Compare(register), Addressing::Immediate(Datum::Byte(0)), _)
                         if flags.describe == Some(register)
                             && !needs_carry(

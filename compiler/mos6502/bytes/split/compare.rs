@@ -1,7 +1,7 @@
 //! Branches and switches, on no more bytes than can differ.
 
-use super::{Number, Splitter};
-use crate::ir::{Binary, ByteOp, Condition, Edge, ExitKind, Op, Value};
+use super::{Bytes, Number, Splitter};
+use crate::ir::{Binary, ByteOp, Condition, Edge, ExitKind, Op, Value, Width};
 use crate::opt::analysis::Interval;
 
 /// Where to go if the condition holds, and where otherwise.
@@ -46,10 +46,30 @@ impl Splitter<'_> {
 
     /// Goes on in a new block, which `share` of this one's runs reach, after `test` has been given an edge to it.
     fn then(&mut self, share: f32, test: impl FnOnce(&mut Self, &Edge)) {
-        let next = self.function.new_block();
-        self.function.blocks[next].frequency = self.function.blocks[self.block].frequency * share;
+        let next = self.new_block(share);
         test(self, &Edge::to(next));
         self.block = next;
+    }
+
+    /// The bytes as they are, or what `change` gives where `test` holds, which is the rarer case.
+    pub(super) fn change_if(
+        &mut self,
+        bytes: &[Value],
+        test: impl FnOnce(&mut Self, Targets<'_>),
+        change: impl FnOnce(&mut Self) -> Bytes,
+    ) -> Bytes {
+        let [changing, join] = [0.3, 1.0].map(|share| self.new_block(share));
+        let passing = |bytes: &[Value]| Edge {
+            to: join,
+            args: bytes.to_vec(),
+        };
+        test(self, [&Edge::to(changing), &passing(bytes)]);
+        self.block = changing;
+        let changed = change(self);
+        self.finish(ExitKind::Jump, &[], [passing(&changed)]);
+        self.block = join;
+        let parameter = |_| self.function.new_parameter(join, Width::Byte);
+        bytes.iter().map(parameter).collect()
     }
 
     fn test(&mut self, kind: ExitKind, args: &[Value], targets: Targets<'_>) {
@@ -113,6 +133,15 @@ impl Splitter<'_> {
         if right.range.as_constant() == Some(1) && left.range.bounds(signed).0 >= 0 {
             let zero = self.constant(left.range.width, 0);
             return self.branch_equal(left, &zero, targets);
+        }
+        // Two tests of bytes as they are take less than a subtraction with flipped signs.
+        if signed && count == 2 && right.range.as_constant() == Some(1) {
+            self.then(0.9, |splitter, next| {
+                splitter.branch_negative(left.bytes[1], [targets[0], next])
+            });
+            let positive = Interval::new(left.range.width, 0, left.range.signed().1.max(0));
+            let left = self.number(left.bytes.clone(), positive);
+            return self.branch_less(condition, &left, right, targets);
         }
         // A small negative number is above a small bound in its low byte too.
         if !signed
@@ -190,8 +219,7 @@ impl Splitter<'_> {
             let left = self.number(left.bytes.clone(), positive);
             return self.branch(Condition::LessUnsigned, &left, bound, targets);
         }
-        let byte = self.function.new_block();
-        self.function.blocks[byte].frequency = self.function.blocks[self.block].frequency * 0.9;
+        let byte = self.new_block(0.9);
         self.then(0.1, |splitter, wide| {
             let kind = ExitKind::Branch(Condition::Equal);
             splitter.test(kind, &[high, zero], [&Edge::to(byte), wide])
@@ -259,7 +287,7 @@ impl Splitter<'_> {
             )
     }
 
-    fn branch_negative(&mut self, byte: Value, targets: Targets<'_>) {
+    pub(super) fn branch_negative(&mut self, byte: Value, targets: Targets<'_>) {
         let zero = self.byte(0);
         self.test(
             ExitKind::Branch(Condition::LessSigned),
@@ -316,7 +344,7 @@ impl Splitter<'_> {
         self.search(&key, &cases, otherwise);
     }
 
-    fn narrowed(
+    pub(super) fn narrowed(
         &mut self,
         key: &Number,
         condition: Condition,
@@ -357,10 +385,7 @@ impl Splitter<'_> {
         }
         if cases.len() > MOST_IN_A_ROW && (self.is_hot() || cases.len() > 4 * MOST_IN_A_ROW) {
             let (lower, upper) = cases.split_at(cases.len() / 2);
-            let (middle, upper_block) =
-                (self.constant(width, upper[0].0), self.function.new_block());
-            self.function.blocks[upper_block].frequency =
-                self.function.blocks[self.block].frequency / 2.0;
+            let (middle, upper_block) = (self.constant(width, upper[0].0), self.new_block(0.5));
             self.then(0.5, |splitter, next| {
                 splitter.branch(
                     Condition::LessUnsigned,

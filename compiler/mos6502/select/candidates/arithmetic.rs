@@ -1,8 +1,10 @@
 //! The ways to add, subtract, rotate and count.
 
+use smallvec::SmallVec;
+
 use super::super::paths::Path;
 use super::{Candidates, FREE, immediate, set_carry, stepping};
-use crate::mos6502::cells::steps::{Carry, CarryIn, Operand, Source};
+use crate::mos6502::cells::steps::{Carry, CarryIn, Cell, Operand, Source};
 use crate::mos6502::select::instruction::Register::{A, X};
 use crate::mos6502::select::instruction::{
     Addressing, ConditionCode, Operation, Register, RegisterSet,
@@ -32,6 +34,9 @@ impl Candidates<'_> {
                 &[op, (Operation::CarryIs(known), Some(Addressing::Implied))],
             ),
             None => self.accumulate(path, !subtracts, carry.input, &[op]),
+        }
+        if subtracts {
+            self.add_complement(path, carry);
         }
         let Some(byte) = self.step.inputs[1].byte().filter(|_| !carry.is_used) else {
             return;
@@ -74,6 +79,31 @@ impl Candidates<'_> {
                 .iter_mut()
                 .for_each(|path| path.state.flags = None);
         }
+    }
+
+    /// Subtracts what is in a register without storing it first. The carry comes out the same.
+    fn add_complement(&mut self, path: Path, carry: Carry) {
+        let [minuend, subtrahend] = [0, 1].map(|input| self.step.inputs[input]);
+        let is_unsaved = |&cell: &Cell| path.state.unsaved_holder(cell).is_some();
+        let Some(cell) = subtrahend.cell().filter(is_unsaved) else {
+            return;
+        };
+        let known = (carry.output).map(|known| (Operation::CarryIs(known), Addressing::Implied));
+        self.set_up(
+            path,
+            A,
+            Source::Cell(cell),
+            minuend,
+            |this, path, operand, locked| {
+                let code: SmallVec<[_; 4]> = [(Operation::Eor, immediate(0xFF))]
+                    .into_iter()
+                    .chain(set_carry(carry.input))
+                    .chain([(Operation::Adc, operand)])
+                    .chain(known)
+                    .collect();
+                this.overwrite(path, A, locked, &code);
+            },
+        );
     }
 
     pub(super) fn rotate(&mut self, path: Path, carry: Carry, [shift, rotation]: [Operation; 2]) {
