@@ -10,7 +10,7 @@ const FLASH_STEPS: usize = 16;
 pub const FORMS: &[Form] = &[
     Form::statement(
         "FADE OUT [PERIOD ticks]",
-        "Darkens the whole screen to black. It waits this many ticks, besides the 14 to 32 that its work takes.",
+        "Darkens the whole screen to black. It waits this many ticks, besides the 7 to 15 that its work takes.",
         |cx, args| {
             let ticks = period(cx, args)?;
             fade(cx, ticks, false);
