@@ -153,51 +153,97 @@
     rts
 
 ;;; routine put_text_picture
-; The picture is its width and height, and then a code and a colour for each cell. If r12 is not 0,
-; blank cells are left out.
+; The picture is its width and height, and then for each row its codes and its colours. Its corner is
+; in the signed column r11 and row r13. If bit 7 of r12 is set, blank cells are left out.
 ;;; in: r8 r9, r11, r13, r12
-    ldy #0
-    lda (r8),y
-    sta r14
-    iny
-    lda (r8),y
-    sta r10
-@row:
-    ldy r13
-    lda #40
-    jsr cell_find_row
-    lda r11
-    sta r6
-    ldx r14
-@cell:
-    lda r8
-    clc
-    adc #2
-    sta r8
-    bcc @read
-    inc r9
-@read:
     ldy #1
     lda (r8),y
-    sta r4
+    sta r10
     dey
     lda (r8),y
+    sta r14
+    ldx r11
+    cpx #40
+    bcc @cut_right
+    clc
+    adc r11
+    bcc @done
+    beq @done
+    pha
+    tya
+    tax
+    sbc r11
+    tay
+    pla
+@cut_right:                         ; A cells from the picture's column Y are in the screen's from X
+    sta r5
+    txa
+    eor #$FF
+    sec
+    adc #40
+    cmp r5
+    bcs @first_cell
+    sta r5
+@first_cell:
+    dec r5
+    iny
+    tya
+    sec
+    adc r8
+    ldy r9
+@row:
+    bcc @codes
+    iny
+@codes:
+    sta r8
+    sty r9
+    clc
+    adc r14
+    bcc @colours
+    iny
+@colours:
+    sta r6
+    sty r7
+    ldy r13
+    cpy #25
+    bcs @next_row
+    cpx #40                         ; after the first row that shows, X is the way to the next
+    beq @along
+    jsr cell_find
+@along:
+    txa
+    ldx #40
+    clc
+    adc r0
+    sta r0
+    sta r2
+    bcc @cells
+    inc r1
+    inc r3
+@cells:
+    ldy r5
+@cell:
+    lda (r8),y
     cmp #' '
-    bne @draw
-    ldy r12
-    bne @next
+    beq @blank
 @draw:
-    ldy r6
-    cpy r5
-    bcs @next
     sta (r0),y
-    lda r4
+    lda (r6),y
     sta (r2),y
 @next:
-    inc r6
-    dex
-    bne @cell
+    dey
+    bpl @cell
+@next_row:
     inc r13
+    lda r6
+    ldy r7
+    clc
+    adc r14
     dec r10
     bne @row
+@done:
     rts
+@blank:
+    bit r12
+    bpl @draw
+    bmi @next

@@ -205,7 +205,10 @@ impl TextSheet {
         let mut bytes = Vec::new();
         for cells in codes_and_colours(cx, &frames)? {
             bytes.extend([sheet.width(), sheet.height()].map(|pixels| pixels.div_ceil(8) as u8));
-            bytes.extend(cells.into_iter().flat_map(<[u8; 2]>::from));
+            for row in cells.chunks(sheet.width().div_ceil(8)) {
+                bytes.extend(row.iter().map(|(code, _)| code));
+                bytes.extend(row.iter().map(|(_, colour)| colour));
+            }
         }
         let mut known = cx.state().text_pictures.converted.iter();
         let same = known.find(|known| {
