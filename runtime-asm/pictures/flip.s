@@ -24,94 +24,81 @@ flip_table = r18
 ;;; falls into flip_down
 
 ;;; routine flip_down
-; Exchanges the rows end for end, and then turns each cell over.
+; Exchanges the rows end for end, and turns each cell over on the way.
     jsr flip_start
     beq @done
+    jsr flip_from_row
     ldx frame_rows
-    stx flip_count
 @last_row:
     dex
-    beq @exchange
+    beq @far_row
     jsr flip_next_row
     jmp @last_row
-@exchange:
+@far_row:
     lda flip_row
     sta flip_far
     lda flip_row+1
     sta flip_far+1
-    jsr flip_start
-    lsr flip_count
-    beq @cells
 @rows:
-    jsr flip_from_row
-    lda flip_far+1
-    pha
-    ldy #0
-    ldx frame_row_size+1
-    beq @rest
-@page:
+    ldx flip_planes
+@plane:
+    ldy frame_width
     jsr flip_exchange
-    inc flip_near+1
-    inc flip_far+1
+    lda frame_width
+    jsr flip_advance_both
     dex
-    bne @page
-@rest:
-    ldy frame_row_size
-    beq @row_above
-    jsr flip_exchange
+    bne @plane
+    lda frame_width
+    sta flip_count
+@cell:
+    ldy #7
+    lda frame_rows
+    lsr
+    bne @line
+    ldy #3                          ; the middle row is exchanged with itself
+@line:
+    lda (flip_near),y
+    sta r9
+    sty r16
+    lda @opposite,y
+    tay
+    lda (flip_far),y
+    tax
+    lda r9
+    sta (flip_far),y
+    ldy r16
+    txa
+    sta (flip_near),y
+    dey
+    bpl @line
+    lda #8
+    jsr flip_advance_both
+    dec flip_count
+    bne @cell
+    ldx #2
 @row_above:
     sec
     lda flip_far
     sbc frame_row_size
     sta flip_far
-    pla
+    lda flip_far+1
     sbc frame_row_size+1
     sta flip_far+1
-    jsr flip_next_row
-    dec flip_count
-    bne @rows
-@cells:
-    jsr flip_start
-@row:
-    jsr flip_from_row
-    ldx flip_planes
-@plane:
-    lda frame_width
-    jsr flip_advance
-    dex
-    bne @plane
-    ldx frame_width
-@cell:
-    jsr flip_cell
-    dex
-    bne @cell
-    jsr flip_next_row
     dec frame_rows
-    bne @row
+    beq @done
+    dex
+    bne @row_above
+    beq @rows
 @done:
     rts
-
-;;; routine flip_cell
-; Turns over the cell at flip_near, and moves past it. Keeps X.
-    ldy #0
-    .repeat 8
-    lda (flip_near),y
-    pha
-    iny
-    .endrepeat
-    ldy #0
-    .repeat 8
-    pla
-    sta (flip_near),y
-    iny
-    .endrepeat
-    tya
-    jmp flip_advance
+@opposite:
+    .byte 7, 6, 5, 4, 3, 2, 1, 0
 
 ;;; routine flip_across
 ; Reverses the colours of each row, and exchanges its cells end for end, mirrored.
     jsr flip_start
-    beq @done
+    bne @row
+    rts
 @row:
     jsr flip_from_row
     ldx flip_planes
@@ -143,13 +130,26 @@ flip_table = r18
 @cell:
     ldy #7
 @line:
-    lda (flip_near),y
-    jsr flip_byte
-    pha
-    lda (flip_far),y
-    jsr flip_byte
+    .repeat 2, side
+    lda (flip_near+2*side),y
+    tax
+    lsr
+    lsr
+    lsr
+    lsr
+    ora flip_table
+    sta r9
+    txa
+    and #15
+    ora flip_table
+    tax
+    lda flip_high_nibbles,x
+    ldx r9
+    ora flip_low_nibbles,x
+    sta r16+side
+    .endrepeat
     sta (flip_near),y
-    pla
+    lda r16
     sta (flip_far),y
     dey
     bpl @line
@@ -166,32 +166,19 @@ flip_table = r18
     bne @cell
     jsr flip_next_row
     dec frame_rows
-    bne @row
+    beq @done
+    jmp @row
 @done:
     rts
 
-;;; routine flip_byte
-; Reverses the pixels of A. Keeps Y.
-    sta r9
-    and #15
-    ora flip_table
-    tax
-    lda r9
-    lsr
-    lsr
-    lsr
-    lsr
-    ora flip_table
-    sta r9
-    lda @nibbles,x
-    ldx r9
-    eor @nibbles,x
-    and #$F0
-    eor @nibbles,x
-    rts
-@nibbles:                           ; each reversed, in both halves: hires and then multicolour
-    .byte $00, $88, $44, $CC, $22, $AA, $66, $EE, $11, $99, $55, $DD, $33, $BB, $77, $FF
-    .byte $00, $44, $88, $CC, $11, $55, $99, $DD, $22, $66, $AA, $EE, $33, $77, $BB, $FF
+;;; data flip_low_nibbles
+; Each nibble with its pixels reversed: hires and then multicolour.
+    .byte $0, $8, $4, $C, $2, $A, $6, $E, $1, $9, $5, $D, $3, $B, $7, $F
+    .byte $0, $4, $8, $C, $1, $5, $9, $D, $2, $6, $A, $E, $3, $7, $B, $F
+
+;;; data flip_high_nibbles
+    .byte $00, $80, $40, $C0, $20, $A0, $60, $E0, $10, $90, $50, $D0, $30, $B0, $70, $F0
+    .byte $00, $40, $80, $C0, $10, $50, $90, $D0, $20, $60, $A0, $E0, $30, $70, $B0, $F0
 
 ;;; routine flip_start
 ; Reads the header of the frame at r10, and points flip_row at its first row. Sets Z if the frame is
@@ -249,7 +236,7 @@ flip_table = r18
     rts
 
 ;;; routine flip_exchange
-; Exchanges the first Y bytes at the two pointers, or 256 for 0. Keeps X, and clears Y.
+; Exchanges the first Y bytes at the two pointers. Keeps X.
 @byte:
     dey
     lda (flip_near),y
@@ -261,6 +248,18 @@ flip_table = r18
     tya
     bne @byte
     rts
+
+;;; routine flip_advance_both
+; Moves the two pointers on by A. Keeps X.
+    tay
+    clc
+    adc flip_far
+    sta flip_far
+    tya
+    bcc @near
+    inc flip_far+1
+@near:
+    jmp flip_advance
 
 ;;; routine flip_reverse
 ; Reverses the A bytes at flip_near, and moves past them. Keeps X.
