@@ -14,7 +14,8 @@ fn needing(roots: impl IntoIterator<Item = &'static str>) -> Needs {
 fn the_catalogue_and_the_linker_agree_on_what_asks_for_the_screen_mode() {
     let mut differing = Vec::new();
     for &name in CATALOGUE.routines.keys() {
-        let mut needs = needing([name]);
+        // A circle or an ellipse has no points to draw without its style.
+        let mut needs = needing([name, "round_outlines"]);
         let modes = ["TEXT_MODE", "HIRES_MODE", "MULTICOLOUR_MODE"];
         needs
             .settings

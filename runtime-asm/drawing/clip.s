@@ -34,9 +34,40 @@
 ; Makes the window the part of a rectangle that is on the screen.
 ;;; in: r8 r9, r10 r11, r12 r13, r14 r15
 ;;; sets clip_window
+    lda shape_y1+1                  ; most are in order and on the screen already
+    ora shape_y2+1
+    bne @cut
+    ldx shape_y2
+    cpx #200
+    bcs @cut
+    cpx shape_y1
+    bcc @cut
+    ldx shape_x2
+    cpx shape_x1
+    lda shape_x2+1
+    sbc shape_x1+1
+    bcc @cut
+;;; if MULTICOLOUR_MODE
+    cpx #160
+    lda shape_x2+1
+    sbc #0
+    bcc @keep
+;;; endif
+;;; if HIRES_MODE && MULTICOLOUR_MODE
+    bit screen_mode
+    bvs @cut
+;;; endif
+;;; if HIRES_MODE || !MULTICOLOUR_MODE
+    cpx #<320
+    lda shape_x2+1
+    sbc #>320
+    bcc @keep
+;;; endif
+@cut:
     jsr clip_off
     jsr clip_rectangle
     bcc @empty
+@keep:
     ldx #7
 @byte:
     lda shape_x1,x

@@ -15,6 +15,8 @@ ELLIPSE_SUM = 40
 ;;; buffer ellipse_error_sign 1 working
 ;;; buffer ellipse_radii 4 working
 ;;; buffer ellipse_axis 1 working
+;;; buffer ellipse_is_large 1 working
+; 0 if both radii are below 128. The terms then fit in three bytes, and are kept in the upper three.
 
 ;;; routine ellipse
 ; Draws an ellipse from its centre and two radii, as two arcs. A is ROUND_FILLED or 0.
@@ -23,6 +25,11 @@ ELLIPSE_SUM = 40
     lda round_x+1
     ora round_y+1
     bmi @done
+    sta ellipse_is_large
+    lda round_x
+    ora round_y
+    asl
+    rol ellipse_is_large
     ldx #3
 @keep:
     lda round_x,x
@@ -146,6 +153,27 @@ ELLIPSE_SUM = 40
 ;;; routine ellipse_step
 ; Takes the kind of step X.
     clc
+    lda ellipse_is_large
+    bne @large
+    .repeat 3, part
+    lda ellipse_terms+ELLIPSE_ERROR+1+part
+    adc ellipse_terms+1+part,x
+    sta ellipse_terms+ELLIPSE_ERROR+1+part
+    .endrepeat
+    clc
+    .repeat 3, part
+    lda ellipse_terms+1+part,x
+    adc ellipse_terms+5+part,x
+    sta ellipse_terms+1+part,x
+    .endrepeat
+    clc
+    .repeat 3, part
+    lda ellipse_terms+ELLIPSE_SLOPE+1+part
+    adc ellipse_terms+9+part,x
+    sta ellipse_terms+ELLIPSE_SLOPE+1+part
+    .endrepeat
+    rts
+@large:
     .repeat 4, part
     lda ellipse_terms+ELLIPSE_ERROR+part
     adc ellipse_terms+part,x
@@ -169,9 +197,16 @@ ELLIPSE_SUM = 40
 ; Adds the square of the radius X to the term Y.
     lda ellipse_radii,x
     sta ellipse_terms+ELLIPSE_SUM
+    sta ellipse_terms+ELLIPSE_SUM+1
+    lda ellipse_is_large
+    beq @small
     lda ellipse_radii+1,x
     sta ellipse_terms+ELLIPSE_SUM+1
     lda #0
+    beq @upper
+@small:
+    sta ellipse_terms+ELLIPSE_SUM
+@upper:
     sta ellipse_terms+ELLIPSE_SUM+2
     sta ellipse_terms+ELLIPSE_SUM+3
 ;;; falls into ellipse_multiply
@@ -191,8 +226,10 @@ ELLIPSE_SUM = 40
     ldx r4
     jsr ellipse_add
 @double:
-    ldx #ELLIPSE_SUM
-    jsr ellipse_add
+    asl ellipse_terms+ELLIPSE_SUM
+    .repeat 3, part
+    rol ellipse_terms+ELLIPSE_SUM+1+part
+    .endrepeat
     lda r2
     ora r3
     bne @bit

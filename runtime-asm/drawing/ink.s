@@ -1,5 +1,8 @@
 ; Giving a cell the colour that is about to be drawn in it. These routines use r0 to r7 only.
 
+;;; equates
+PATTERN_BY_CELL = 1                 ; in place of the bits that show a colour
+
 ;;; routine bitmap_find_pair
 ; Points cell_pair at the colours of the cell that cell_pixels is in, and clears Y.
     lda cell_pixels
@@ -12,6 +15,21 @@
     eor #PAIR_TO_EIGHTH
     sta cell_pair+1
     ldy #0
+    rts
+
+;;; routine bitmap_common_pattern
+; The bits that show the pen's colour in every cell as it is, or else PATTERN_BY_CELL with Z set.
+    lda pen_colour
+    cmp bitmap_plain_ink
+    beq @common
+    cmp paper_colour
+    beq @common
+    lda #PATTERN_BY_CELL
+    bne @chosen
+@common:
+    jsr bitmap_ink_cell
+@chosen:
+    cmp #PATTERN_BY_CELL
     rts
 
 ;;; routine bitmap_ink_cell
@@ -44,7 +62,8 @@
 ;;; if MULTICOLOUR_MODE
     jsr multicolour_ink_cell
     ldy r7
-    jmp @chosen
+    sta dot_pattern
+    rts
 ;;; endif
 ;;; if HIRES_MODE || !MULTICOLOUR_MODE
 @hires:
@@ -72,10 +91,52 @@
     sta (cell_pair),y
     rts
 
-;;; routine multicolour_ink_cell
-; Finds the pen a slot in the cell at cell_pixels: one that has its colour, or else one that no
-; pixel uses, or else the third. Returns that slot's bits in A. Keeps X.
+;;; routine hires_ink_cells
+; The same as hires_ink_cell for a block with dot_mask more columns and A more rows. Keeps X.
+    sta r6
     jsr bitmap_find_pair
+    lda #NO_COLOUR
+    sta bitmap_plain_ink
+    lda pen_colour
+    asl
+    asl
+    asl
+    asl
+    sta r7
+@row:
+    ldy dot_mask
+@cell:
+    lda (cell_pair),y
+    and #$0F
+    ora r7
+    sta (cell_pair),y
+    dey
+    bpl @cell
+    dec r6
+    bmi @done
+    clc
+    lda cell_pair
+    adc #40
+    sta cell_pair
+    bcc @row
+    inc cell_pair+1
+    bcs @row
+@done:
+    rts
+
+;;; routine multicolour_ink_cell
+; Finds the pen a slot in the cell at cell_pixels, which is one that has its colour if any does.
+; Returns that slot's bits in A. Keeps X.
+    lda cell_pixels                 ; as bitmap_find_pair, whose call would be a tenth of the work
+    sta cell_pair
+    lda cell_pixels+1
+    .repeat 3
+    lsr
+    ror cell_pair
+    .endrepeat
+    eor #PAIR_TO_EIGHTH
+    sta cell_pair+1
+    ldy #0
     lda (cell_pair),y
     lsr
     lsr
@@ -87,11 +148,26 @@
     and #$0F
     cmp pen_colour
     beq @second
-    jsr @turn_pointer
+    lda cell_pair+1
+    eor #PAIR_TO_THIRD
+    sta cell_pair+1
     lda (cell_pair),y
     and #$0F
     cmp pen_colour
-    beq @third
+    bne multicolour_take_slot
+    lda #$FF
+    rts
+@second:
+    lda #$AA
+    rts
+@first:
+    lda #$55
+    rts
+;;; falls into multicolour_take_slot
+
+;;; routine multicolour_take_slot
+; Gives the pen a slot that no pixel of the cell at cell_pixels uses, or else the third, and returns
+; its bits in A. cell_pair is at the third colour, and Y is clear. Keeps X.
     lda (cell_pixels),y
     bne @search
     .repeat 7
@@ -113,7 +189,6 @@
     ldy #0
     lda pen_colour
     sta (cell_pair),y
-@third:
     lda #$FF
     rts
 @take_second:
@@ -122,13 +197,11 @@
     and #$F0
     ora pen_colour
     sta (cell_pair),y
-@second:
     lda #$AA
     rts
 @take_first:
     jsr @turn_pointer
     jsr bitmap_set_ink
-@first:
     lda #$55
     rts
 @turn_pointer:
@@ -139,19 +212,21 @@
     rts
 
 ;;; routine multicolour_slot_used
-; Sets carry if a pixel of the cell at cell_pixels has the bits in A. Keeps X.
+; Sets carry if a pixel of the cell at cell_pixels has the bits in A, which are not 0. Keeps X.
     eor #$FF
     sta dot_pattern
     ldy #7
 @line:
     ; Both bits of a pixel that matches come out set.
     lda (cell_pixels),y
+    beq @next
     eor dot_pattern
     sta r6
     lsr
     and r6
     and #$55
     bne @used
+@next:
     dey
     bpl @line
     clc

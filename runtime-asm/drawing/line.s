@@ -29,34 +29,46 @@ OPCODE_DEY = $88
 ;;; routine line
 ; Draws from one point to another, both included.
 ;;; in: r8 r9, r10 r11, r12 r13, r14 r15
-;;; if linked(plot_moved)
+;;; if linked(plot_spread)
     jmp line_by_dots
-;;; else
-;;; if linked(line_pattern)
-    lda line_pattern
-    and line_pattern+1
-    cmp #$FF
-    bcs line_solid
+;;; elseif linked(plot_moved)
+    ldx #shape_y2-shape_x1
+@coordinate:                        ; OFFSET must not change the sign of one that is near 32767 or -32768
+    lda shape_x1+1,x
+    sec
+    sbc #$7E
+    cmp #4
+    bcs @movable
     jmp line_by_dots
+@movable:
+    dex
+    dex
+    bpl @coordinate
+    jsr shape_move
 ;;; endif
+;;; if linked(line_pattern) && !linked(plot_spread)
+    lda shape_x1
+    sta dash_origin
+    lda shape_y1
+    sta dash_origin+2
 ;;; endif
-;;; falls into line_solid
+;;; falls into line_in_place
 
-;;; routine line_solid
+;;; routine line_in_place
 ; It always works from the left; if that is from the far end, a tie steps later, which gives the same
 ; pixels. `line_error` counts up, and overflows at each step along the shorter side.
-;;; if !linked(plot_moved)
+;;; if !linked(plot_spread)
 ;;; working @steep_along 1
 ;;; working @steep_moved 1
 ;;; working @steep_again+1 1
 ;;; working @flat_aside 1
 ;;; working @flat_again+1 1
 ;;; endif
-;;; if !linked(plot_moved) && !MULTICOLOUR_MODE
+;;; if !linked(plot_spread) && !MULTICOLOUR_MODE
 ;;; working @steep_erase 1
 ;;; working @flat_erase 1
 ;;; endif
-;;; if !linked(plot_moved)
+;;; if !linked(plot_spread)
     ldx #shape_x2-shape_x1
     jsr clip_test_point
     bcc @tested
@@ -72,6 +84,9 @@ OPCODE_DEY = $88
     eor #$80
 @signed:
     sta r0
+;;; if linked(line_pattern)
+    sta dash_is_reversed
+;;; endif
     bpl @ordered
     ldx #3
 @exchange:
@@ -116,6 +131,14 @@ OPCODE_DEY = $88
     ldy shape_y1
     lda shape_x1+1
     jsr bitmap_locate
+;;; if linked(line_pattern)
+    lda line_pattern
+    and line_pattern+1
+    cmp #$FF
+    bcs @solid
+    jmp line_dashed
+@solid:
+;;; endif
     lsr line_count+1
     ror line_is_inside              ; now the ninth bit of the count
     lda #0
@@ -464,7 +487,7 @@ OPCODE_DEY = $88
     rts
 
 ;;; routine line_by_dots
-; Draws a line that is dashed, or moved, with plot.
+; Draws a line that is spread by SCALE, or too long to be moved, with plot.
 ;;; if linked(line_pattern)
     lda line_pattern
     sta line_dashes_low
@@ -498,9 +521,12 @@ OPCODE_DEY = $88
     ror line_dashes_low
     bcc @gap
 ;;; endif
-    ldx #0
-    ldy #0
-    jsr plot_corner
+    ldy shape_y1
+    lda shape_y1+1
+    sta r3
+    ldx shape_x1
+    lda shape_x1+1
+    jsr plot
 @gap:
     pla
     tay

@@ -6,7 +6,10 @@
 ;;; setting PLOT_OFFSET_Y 0
 
 ;;; flag plot_moved
-; The settings above move every pixel, so shapes must be drawn one pixel at a time.
+; The settings above move every pixel.
+;;; flag plot_spread
+; They also leave gaps between the pixels.
+;;; uses plot_moved
 
 ;;; equates
 ; Scratch: the bits that show the pen's colour in this cell, and those of the pixel to be drawn.
@@ -70,18 +73,6 @@ shape_y2 = r14
 
 ;;; data multicolour_masks
     .byte $C0, $30, $0C, $03
-
-;;; routine plot_corner
-; Draws the pixel whose x is at shape_x1 + X, and whose y is at shape_y1 + Y.
-    lda shape_y1+1,y
-    sta r3
-    lda shape_y1,y
-    tay
-    lda shape_x1,x
-    sta r0
-    lda shape_x1+1,x
-    ldx r0
-;;; falls into plot
 
 ;;; routine plot
 ; Draws a pixel in the pen's colour.
@@ -178,7 +169,7 @@ shape_y2 = r14
     rts
 
 ;;; routine multicolour_plot
-; Draws the visible pixel X, Y, and is quick if its cell needs no new colour.
+; Draws the visible pixel X, Y.
     lda bitmap_lines,y
     sta cell_pixels
     lda bitmap_lines+256,y
@@ -190,7 +181,6 @@ shape_y2 = r14
     beq @first
     eor paper_colour
     beq @draw
-    sty r7
     tya
     lsr
     lsr
@@ -222,9 +212,30 @@ shape_y2 = r14
     and #$0F
     cmp pen_colour
     beq @third
-    ldy r7
-    lda #0
-    jmp plot_visible
+    tya
+    clc
+    adc cell_pair
+    sta cell_pair
+    bcc @at_colours
+    inc cell_pair+1
+@at_colours:
+    lda cell_pixels
+    sta r7
+    txa
+    and #$7C
+    asl
+    adc cell_pixels
+    and #$F8
+    sta cell_pixels
+    bcc @at_cell
+    inc cell_pixels+1
+@at_cell:
+    ldy #0
+    jsr multicolour_take_slot
+    sta dot_pattern
+    lda r7
+    and #7
+    bpl @merge
 @second:
     lda #$AA
     bne @draw
@@ -238,6 +249,7 @@ shape_y2 = r14
     txa
     and #$7C
     asl
+@merge:
     tay
     txa
     and #3
@@ -259,30 +271,64 @@ shape_y2 = r14
 
 ;;; routine plot_move
 ; Applies SCALE and OFFSET to the arguments of plot.
+;;; if PLOT_SHIFT_X
     stx r0
-    sty r2
     .repeat PLOT_SHIFT_X
     asl r0
     rol
     .endrepeat
+    ldx r0
+;;; endif
+;;; if PLOT_SHIFT_Y
+    sty r2
     .repeat PLOT_SHIFT_Y
     asl r2
     rol r3
     .endrepeat
+    ldy r2
+;;; endif
+;;; if PLOT_OFFSET_X || PLOT_OFFSET_Y
     sta r1
     clc
-    lda r2
+    tya
     adc #<PLOT_OFFSET_Y
     tay
     lda r3
     adc #>PLOT_OFFSET_Y
     sta r3
     clc
-    lda r0
+    txa
     adc #<PLOT_OFFSET_X
     tax
     lda r1
     adc #>PLOT_OFFSET_X
+;;; endif
+    rts
+
+;;; routine shape_move
+; Applies SCALE and OFFSET to both points of a shape.
+    ldx #0
+    jsr shape_move_point
+    ldx #shape_x2-shape_x1
+;;; entry shape_move_point
+; The same for the point at shape_x1 + X.
+    stx r6
+    lda shape_y1+1,x
+    sta r3
+    ldy shape_y1,x
+    lda shape_x1,x
+    sta r0
+    lda shape_x1+1,x
+    ldx r0
+    jsr plot_move
+    stx r0
+    ldx r6
+    sta shape_x1+1,x
+    lda r0
+    sta shape_x1,x
+    sty shape_y1,x
+    lda r3
+    sta shape_y1+1,x
     rts
 
 ;;; routine bitmap_locate

@@ -7,17 +7,74 @@
 ;;; if linked(plot_moved)
     jsr plot_move
 ;;; endif
+;;; if linked(clip) || HIRES_MODE && MULTICOLOUR_MODE
     jsr clip_test
-    lda #0
-    bcs @inside
-    rts
-@inside:
+    bcc @outside
+;;; elseif MULTICOLOUR_MODE
+    ora r3
+    bne @outside
+    cpx #160
+    bcs @outside
+    cpy #200
+    bcs @outside
+;;; else
+    sta r1
+    cpx #<320
+    sbc #>320
+    bcs @outside
+    lda r3
+    bne @outside
+    cpy #200
+    bcs @outside
+;;; endif
+;;; if HIRES_MODE && MULTICOLOUR_MODE
     lda r1
     jsr bitmap_locate
-;;; entry point_located
-; The same for the pixel that bitmap_locate found.
+    jmp point_located
+;;; elseif MULTICOLOUR_MODE
+    txa
+    and #$7C
+    asl
+    adc bitmap_lines,y
+    sta cell_pixels
+    lda bitmap_lines+256,y
+    adc #0
+    cpx #128
+    adc #0
+    sta cell_pixels+1
+    txa
+    and #3
+    tax
+    ldy #0
+    lda (cell_pixels),y
+    and multicolour_masks,x
+    jmp point_colour
+;;; else
+    txa
+    and #$F8
+    clc
+    adc bitmap_lines,y
+    sta cell_pixels
+    lda r1
+    adc bitmap_lines+256,y
+    sta cell_pixels+1
+    ldy #0
+    lda (cell_pixels),y
+    and hires_masks,x
+    jmp point_colour
+;;; endif
+@outside:
+    lda #0
+    rts
+
+;;; routine point_located
+; The colour of the pixel that bitmap_locate found.
     lda (cell_pixels),y
     and dot_mask
+;;; falls into point_colour
+
+;;; routine point_colour
+; The colour of a pixel with the bits A, in the cell that cell_pixels is in.
     tax
     jsr bitmap_find_pair
 ;;; if HIRES_MODE && MULTICOLOUR_MODE

@@ -7,7 +7,7 @@ fill_last_column = r12
 fill_lines = r14
 fill_last_mask = r15
 fill_top_line = r11
-fill_ink_differs = r10
+fill_is_inked = r10                 ; 0 if each cell has yet to get the pen's colour
 ; For box_pick_side.
 BOX_TOP = %0100
 BOX_LEFT = %1000
@@ -120,33 +120,17 @@ BOX_RIGHT = %1101
 ; Fills a rectangle, both corners included, a column of cells at a time. Keeps r16 to r23.
 ;;; in: r8 r9, r10 r11, r12 r13, r14 r15
     jsr clip_rectangle
+;;; if linked(plot_moved) && !linked(plot_spread)
+    bcc @unseen
+    jsr shape_move
+    jsr clip_rectangle
+;;; endif
     bcs @visible
+@unseen:
     rts
 @visible:
-;;; if linked(plot_moved)
-@column:
-    lda shape_y1
-    pha
-@dot:
-    ldx #0
-    ldy #0
-    jsr plot_corner
-    lda shape_y1
-    inc shape_y1
-    cmp shape_y2
-    bne @dot
-    pla
-    sta shape_y1
-    inc shape_x1
-    bne @compare
-    inc shape_x1+1
-@compare:
-    lda shape_x2
-    cmp shape_x1
-    lda shape_x2+1
-    sbc shape_x1+1
-    bcs @column
-    rts
+;;; if linked(plot_spread)
+    jmp fill_spread
 ;;; else
     lda shape_y2
     sbc shape_y1
@@ -170,13 +154,47 @@ BOX_RIGHT = %1101
     ldy shape_y1
     jsr bitmap_locate
     sty fill_top_line
-    lda pen_colour
-    eor bitmap_plain_ink
-    sta fill_ink_differs
     ldx dot_mask
     dex
     txa
     ora dot_mask
+    tax
+    jsr bitmap_common_pattern
+;;; if HIRES_MODE || !MULTICOLOUR_MODE
+    bne @chosen
+;;; endif
+;;; if HIRES_MODE && MULTICOLOUR_MODE
+    bit screen_mode
+    bvs @chosen
+;;; endif
+;;; if HIRES_MODE || !MULTICOLOUR_MODE
+    lda fill_last_column
+    sbc cell_pixels
+    tay
+    lda fill_last_column+1
+    sbc cell_pixels+1
+    lsr
+    tya
+    ror
+    lsr
+    lsr
+    sta dot_mask
+    lda fill_top_line
+    adc fill_lines
+    sbc #0
+    lsr
+    lsr
+    lsr
+    jsr hires_ink_cells
+    lda #$FF
+    sta dot_pattern
+@chosen:
+;;; endif
+;;; if MULTICOLOUR_MODE
+    eor #PATTERN_BY_CELL
+    sta fill_is_inked
+;;; endif
+    txa
 @column:
     ldx cell_pixels
     ldy cell_pixels+1
@@ -202,8 +220,12 @@ BOX_RIGHT = %1101
     sta dot_mask
     ldx fill_lines
     ldy fill_top_line
-@cell:
+;;; if MULTICOLOUR_MODE
+    lda fill_is_inked
+    bne @inked
     jsr bitmap_ink_cell
+@inked:
+;;; endif
     tya
     bne @line
     cpx #8+1
@@ -252,15 +274,17 @@ BOX_RIGHT = %1101
     lda cell_pixels+1
     adc #>320
     sta cell_pixels+1
-    lda fill_ink_differs
-    bne @ink
+;;; if MULTICOLOUR_MODE
+    lda fill_is_inked
+    bne @next_cell
+    jsr multicolour_ink_cell
+    sta dot_pattern
+@next_cell:
+;;; endif
     cpx #8+1
     bcs @all_lines
     ldy #0
     beq @line
-@ink:
-    ldy #0
-    beq @cell
 @done:
     rts
 ;;; endif

@@ -1,7 +1,7 @@
 ; Coordinates under RESOLUTION.
 
 ;;; routine scale_coordinate
-; The low word of a value times a positive size, over a resolution, rounded toward zero.
+; The low word of a value times a size below 512, over a resolution, rounded toward zero.
 ;;; in: r2 r3, r0 r1, r4 r5
 ;;; out: r0 r1
 ;;; pure
@@ -12,11 +12,10 @@
     jsr @magnitude
     ldx #r4
     jsr @magnitude
-    lda #0                          ; the product grows in A and r6, and is shifted into r1 and r0
+    lda #0                          ; the product grows in A and r6, and is shifted into r0
     sta r6
-    ldx #16
-    lsr r1
-    ror r0
+    ldx #8
+    lsr r0
 @product_bit:
     bcc @shift
     tay
@@ -29,30 +28,46 @@
 @shift:
     ror
     ror r6
-    ror r1
     ror r0
     dex
     bne @product_bit
-    sta r7
+    lsr r1
+    bcc @multiplied
+    tay
+    clc
+    lda r6
+    adc r2
+    sta r6
+    tya
+    adc r3
+@multiplied:
+    tax
     ldy r6
     cpy r4
     sbc r5
-    bcc @low_word
-    lda r0                          ; the quotient has a high word, of which only the remainder matters
-    pha
-    lda r1
-    pha
-    sty r0
-    lda r7
-    sta r1
-    stx r6
-    stx r7
-    jsr @divide
-    pla
-    sta r1
-    pla
+    txa
+    bcc @low_byte
+    ldx r0
+    stx r9
+    sty r7
+    sta r6
     sta r0
-@low_word:
+    cmp r4
+    lda #0
+    sbc r5
+    lda #0
+    bcc @high_byte
+    sta r6                          ; the quotient has a third byte, of which only the remainder matters
+    jsr @divide
+@high_byte:
+    ldx r7
+    stx r0
+    jsr @divide
+    ldx r0
+    stx r1
+    ldx r9
+    stx r0
+@low_byte:
     jsr @divide
     lda r8
     bpl @done
@@ -71,24 +86,27 @@
     lda 1,x
     bmi @negate
     rts
-@divide:
-    ldx #16
-@quotient_bit:
+@divide:                            ; brings r0 down to the remainder r6 A, and leaves a byte of the quotient there
+    ldx #8
     asl r0
-    rol r1
+@quotient_bit:
     rol r6
-    rol r7
-    lda r6
-    sec
-    sbc r4
-    tay
-    lda r7
-    sbc r5
+    rol
+    cmp r5
     bcc @next
-    sta r7
-    sty r6
-    inc r0
+    bne @subtract
+    ldy r6
+    cpy r4
+    bcc @next
+@subtract:
+    tay
+    lda r6
+    sbc r4
+    sta r6
+    tya
+    sbc r5
 @next:
+    rol r0
     dex
     bne @quotient_bit
     rts

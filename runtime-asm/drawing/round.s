@@ -9,41 +9,54 @@ round_y = r22
 ; Scratch for ROUND_QUICK: the first column of bytes, and the centre's distance from it.
 round_left = r8
 round_middle = r10
+; The styles. Without one, each point is cut and drawn by plot.
 ROUND_FILLED = $40
-; All of it is visible and within 256 pixels across, and in hires it is in the plain ink.
+; All of it is visible, and each point is in the cell of the last or next to it.
+ROUND_INSIDE = $01
+; It is also within 256 pixels across and in the plain ink, in a program with no multicolour.
 ROUND_QUICK = $80
 ROUND_QUICK_RADIUS = 124
 
 ;;; flag round_fills
+;;; flag round_outlines
 
 ;;; buffer round_style 1 working
+;;; buffer round_pattern 1 working
+; As bitmap_common_pattern gives it.
 
 ;;; routine round_start
 ; Chooses how to draw a shape with the radii round_x and round_y. A is ROUND_FILLED or 0.
     sta round_style
-;;; if !(HIRES_MODE && MULTICOLOUR_MODE) && !linked(plot_moved)
+;;; if linked(round_fills) && !linked(plot_moved)
+    tax
+    beq @hollow
+    jmp spans_start
+@hollow:
+;;; endif
+;;; if linked(round_outlines) && PLOT_SHIFT_X < 3 && PLOT_SHIFT_Y < 3
     ora round_x+1
     ora round_y+1
     bne @done
-    lda round_x
-    cmp #ROUND_QUICK_RADIUS
-    bcs @done
-;;; if !MULTICOLOUR_MODE
-    lda pen_colour
-    cmp bitmap_plain_ink
-    bne @done
-;;; endif
     ldx #0
     ldy #2
     jsr round_corners
+;;; if linked(plot_moved)
+    jsr shape_move
+;;; endif
     ldx #shape_x2-shape_x1
     jsr clip_test_point
     bcc @done
     ldx #0
     jsr clip_test_point
     bcc @done
+;;; if !MULTICOLOUR_MODE && !linked(plot_moved)
+    lda round_x
+    cmp #ROUND_QUICK_RADIUS
+    bcs @inside
+    lda pen_colour
+    cmp bitmap_plain_ink
+    bne @inside
     ror round_style
-;;; if !MULTICOLOUR_MODE
     txa
     and #$F8
     sta round_left
@@ -51,7 +64,11 @@ ROUND_QUICK_RADIUS = 124
     and #7
     adc round_x
     sta round_middle
+    rts
+@inside:
 ;;; endif
+    inc round_style
+    jmp outline_start
 ;;; endif
 @done:
     rts
@@ -85,38 +102,13 @@ ROUND_QUICK_RADIUS = 124
 ;;; routine round_points
 ; Draws the four points, or the two spans, at the distances round_x + X across and round_x + Y down.
     bit round_style
-;;; if !(HIRES_MODE && MULTICOLOUR_MODE) && !linked(plot_moved)
+;;; if linked(round_outlines) && !MULTICOLOUR_MODE && !linked(plot_moved)
     bpl @anywhere
     lda round_x,x
     ldx round_x,y
 ;;; entry round_points_quickly
 ; The same in the style ROUND_QUICK, for the distances A across and X down.
     sta r4
-;;; if MULTICOLOUR_MODE
-    clc
-    adc round_centre_x
-    sta shape_x2
-    lda round_centre_x
-    sec
-    sbc r4
-    sta shape_x1
-    stx shape_y2
-    txa
-    clc
-    adc round_centre_y
-    jsr @both_sides
-    lda round_centre_y
-    sec
-    sbc shape_y2
-@both_sides:
-    sta shape_y1
-    tay
-    ldx shape_x1
-    jsr multicolour_plot
-    ldx shape_x2
-    ldy shape_y1
-    jmp multicolour_plot
-;;; else
     txa
     clc
     adc round_centre_y
@@ -161,31 +153,43 @@ ROUND_QUICK_RADIUS = 124
     ora hires_masks,x
     sta (r2),y
     rts
-;;; endif
 @anywhere:
 ;;; endif
 ;;; if linked(round_fills)
     bvs @spans
 ;;; endif
+;;; if linked(round_outlines) && PLOT_SHIFT_X < 3 && PLOT_SHIFT_Y < 3
+    lda round_style
+    beq @cut
+    jmp outline_points
+@cut:
+;;; endif
+;;; if linked(round_outlines)
     jsr round_corners
-    ldx #0
     jsr @side
-    ldx #shape_x2-shape_x1
+    lda shape_x2
+    sta shape_x1
+    lda shape_x2+1
+    sta shape_x1+1
 @side:
-    txa
-    pha
-    ldy #0
-    jsr plot_corner
-    pla
-    tax
-    ldy #shape_y2-shape_y1
-    jmp plot_corner
-;;; if linked(round_fills)
+    ldy shape_y1
+    lda shape_y1+1
+    sta r3
+    ldx shape_x1
+    lda shape_x1+1
+    jsr plot
+    ldy shape_y2
+    lda shape_y2+1
+    sta r3
+    ldx shape_x1
+    lda shape_x1+1
+    jmp plot
+;;; endif
 @spans:
-    jsr round_corners
-;;; if !linked(plot_moved)
+;;; if linked(round_fills) && !linked(plot_moved)
     jmp fill_two_spans
-;;; else
+;;; elseif linked(round_fills)
+    jsr round_corners
     jsr box_keep_corners
     lda #BOX_TOP
     jsr box_pick_side
@@ -193,7 +197,6 @@ ROUND_QUICK_RADIUS = 124
     lda #BOX_BOTTOM
     jsr box_pick_side
     jmp fill_rectangle
-;;; endif
 ;;; endif
 
 ;;; buffer circle_error 2 working
@@ -222,7 +225,7 @@ ROUND_QUICK_RADIUS = 124
     ldx #0
     ldy #2
     jsr round_points
-;;; if !(HIRES_MODE && MULTICOLOUR_MODE) && !linked(plot_moved)
+;;; if linked(round_outlines) && !MULTICOLOUR_MODE && !linked(plot_moved)
     bit round_style
     bpl @step
     jmp circle_quickly
@@ -289,7 +292,7 @@ ROUND_QUICK_RADIUS = 124
 
 ;;; routine circle_quickly
 ; The loop of circle in the style ROUND_QUICK, where the distances fit in seven bits.
-;;; if !(HIRES_MODE && MULTICOLOUR_MODE) && !linked(plot_moved)
+;;; if linked(round_outlines) && !MULTICOLOUR_MODE && !linked(plot_moved)
     bit circle_error+1
     bmi @straight
     rts

@@ -1,4 +1,4 @@
-; The two languages of DRAW strings: ugBASIC's letters and Simons' BASIC's digits.
+; The turtle of DRAW strings, and ugBASIC's language of letters for it.
 
 ;;; buffer turtle_at 4 working
 ; The position, x and then y.
@@ -56,13 +56,13 @@
     sta turtle_to,x
     lda turtle_at+1,x
     sta turtle_to+1,x
-    lda @signs,y
+    lda turtle_signs,y
     beq @moved
     bpl turtle_forward
     jmp turtle_back
 @moved:
     rts
-@signs:
+turtle_signs:
     .byte $FF, $FF, 0, 1, 1, 1, 0, $FF
 ;;; falls into turtle_forward
 
@@ -108,37 +108,6 @@
     jmp line
 @done:
     rts
-
-;;; routine draw_digits
-; Follows a string in which 0 to 3 move right, up, down and left, 5 to 8 draw so, and 9 ends.
-;;; in: turtle_text turtle_text+1, turtle_length
-@command:
-    jsr turtle_read
-    beq @done
-    eor #'0'
-    cmp #9
-    beq @done
-    bcs @command
-    cmp #4
-    beq @command
-    ldx #$80
-    bcc @direction
-    sbc #5
-    ldx #0
-@direction:
-    stx turtle_lifted
-    tax
-    lda turtle_step
-    sta r0
-    lda #0
-    sta r1
-    lda @directions,x
-    jsr turtle_walk
-    jmp @command
-@done:
-    rts
-@directions:
-    .byte 2, 0, 4, 6
 
 ;;; routine draw_letters
 ; Follows a string of letters, most of which take a number. Anything else is skipped.

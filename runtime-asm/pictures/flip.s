@@ -8,7 +8,7 @@ flip_row = r4
 flip_count = r6
 flip_planes = r7
 flip_directions = r8
-flip_table = r18
+flip_mirror = r18                   ; points into flip_mirrors
 
 ;;; routine flip_image
 ; Mirrors a frame across if bit 0 of X is set, and down if bit 1 is.
@@ -97,8 +97,7 @@ flip_table = r18
 ;;; routine flip_across
 ; Reverses the colours of each row, and exchanges its cells end for end, mirrored.
     jsr flip_start
-    bne @row
-    rts
+    beq @done
 @row:
     jsr flip_from_row
     ldx flip_planes
@@ -127,27 +126,16 @@ flip_table = r18
     lsr
     adc #0
     sta flip_count
-@cell:
+@cell:                              ; X is clear
     ldy #7
 @line:
-    .repeat 2, side
-    lda (flip_near+2*side),y
-    tax
-    lsr
-    lsr
-    lsr
-    lsr
-    ora flip_table
-    sta r9
-    txa
-    and #15
-    ora flip_table
-    tax
-    lda flip_high_nibbles,x
-    ldx r9
-    ora flip_low_nibbles,x
-    sta r16+side
-    .endrepeat
+    lda (flip_near),y
+    sta flip_mirror
+    lda (flip_mirror,x)
+    sta r16
+    lda (flip_far),y
+    sta flip_mirror
+    lda (flip_mirror,x)
     sta (flip_near),y
     lda r16
     sta (flip_far),y
@@ -166,19 +154,32 @@ flip_table = r18
     bne @cell
     jsr flip_next_row
     dec frame_rows
-    beq @done
-    jmp @row
+    bne @row
 @done:
     rts
 
-;;; data flip_low_nibbles
-; Each nibble with its pixels reversed: hires and then multicolour.
-    .byte $0, $8, $4, $C, $2, $A, $6, $E, $1, $9, $5, $D, $3, $B, $7, $F
-    .byte $0, $4, $8, $C, $1, $5, $9, $D, $2, $6, $A, $E, $3, $7, $B, $F
-
-;;; data flip_high_nibbles
-    .byte $00, $80, $40, $C0, $20, $A0, $60, $E0, $10, $90, $50, $D0, $30, $B0, $70, $F0
-    .byte $00, $40, $80, $C0, $10, $50, $90, $D0, $20, $60, $A0, $E0, $30, $70, $B0, $F0
+;;; buffer flip_mirrors 512 page table
+; Each byte with its pixels reversed: hires and then multicolour.
+;;; hook startup
+    ldx #0
+    stx flip_mirrors
+@byte:
+    txa
+    lsr
+    tay
+    lda flip_mirrors,y
+    ror
+    sta flip_mirrors,x
+    lsr
+    eor flip_mirrors,x
+    and #$55
+    sta r0                          ; the pairs whose bits differ, which must change places again
+    asl
+    ora r0
+    eor flip_mirrors,x
+    sta flip_mirrors+256,x
+    inx
+    bne @byte
 
 ;;; routine flip_start
 ; Reads the header of the frame at r10, and points flip_row at its first row. Sets Z if the frame is
@@ -209,14 +210,14 @@ flip_table = r18
     iny
 @planes:
     sty flip_planes
-    lda @tables-1,y
-    sta flip_table
+    tya
+    clc
+    adc #>(flip_mirrors-256)
+    sta flip_mirror+1
     lda frame_row_size+1
     and #$80
     eor #$80
     rts
-@tables:
-    .byte 0, 16
 
 ;;; routine flip_from_row
     lda flip_row

@@ -47,6 +47,7 @@ pub const FORMS: &[Form] = &[
                 cx,
                 args,
                 [setting::PLOT_SHIFT_X, setting::PLOT_SHIFT_Y],
+                symbol::PLOT_SPREAD,
                 0..=7,
             )
         },
@@ -59,6 +60,7 @@ pub const FORMS: &[Form] = &[
                 cx,
                 args,
                 [setting::PLOT_OFFSET_X, setting::PLOT_OFFSET_Y],
+                symbol::PLOT_MOVED,
                 -320..=320,
             )
         },
@@ -229,13 +231,14 @@ fn move_pixels(
     cx: &mut Context,
     args: &Arguments,
     settings: [Setting; 2],
+    flag: abi::Symbol,
     range: std::ops::RangeInclusive<i64>,
 ) -> Result<()> {
     for (setting, slot) in settings.into_iter().zip(AXES) {
         let value = cx.constant(args, slot, range.clone())?;
         cx.setting(setting, value as i32);
         if value != 0 {
-            cx.require(symbol::PLOT_MOVED);
+            cx.require(flag);
         }
     }
     Ok(())

@@ -252,6 +252,8 @@ fn round(cx: &mut Context, args: &Arguments, is_circle: bool) -> Result<()> {
     {
         cx.require(symbol::ROUND_FILLS);
         fill = Expr::symbol(symbol::ROUND_FILLED);
+    } else {
+        cx.require(symbol::ROUND_OUTLINES);
     }
     let mut radius = |slot| cx.arg_as(args, slot, Type::Integer).map(|it| cx.keep(it));
     if is_circle {
