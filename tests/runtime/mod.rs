@@ -25,9 +25,19 @@ fn every_unit_assembles_alone_and_keeps_to_its_clobbers() {
 
 #[test]
 fn all_units_assemble_together_as_ca65_does_it() {
-    // All at once would not fit in memory, so only one of four large parts is there at a time.
-    let parts = ["scroll_shadow", "paint_queue", "disk_name", "fade_kept"]
-        .map(|it| Symbol::named(it).unwrap());
+    // All at once would not fit in memory, so only one of these large parts is there at a time.
+    let parts = [
+        "scroll_shadow",
+        "paint_queue",
+        "disk_name",
+        "fade_kept",
+        "voice_states",
+        "round_style",
+        "flip_mirrors",
+        "turtle_at",
+        "picture_text",
+    ]
+    .map(|it| Symbol::named(it).unwrap());
     for kept in parts {
         let needs_other = |unit| (parts.iter()).any(|&it| it != kept && abi::reaches(unit, it));
         let others = abi::units().filter(|&unit| !needs_other(unit));

@@ -1,0 +1,8 @@
+' A bar of 50 by 50 dots, two pixels apart.
+BITMAP ENABLE (320, 200, 2)
+CLS BLACK
+INK WHITE
+SCALE 1, 1
+POKE $D7FF, 1
+BAR 11, 11 TO 60, 61
+POKE $D7FF, 2
