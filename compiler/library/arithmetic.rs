@@ -1,6 +1,7 @@
 //! Statements that update a number in place, and the functions that work on any number.
 
 use super::prelude::*;
+use super::strings::{StringOp, operation};
 use crate::sema::{Failure, Usage, typing};
 use crate::syntax::ast::BinaryOp;
 
@@ -327,6 +328,11 @@ fn swap(cx: &mut Context, args: &Arguments) -> Result<()> {
             args.span,
             format!("exchanging {one} with {other} may lose part of a value"),
         );
+    }
+    if (first.ty, second.ty) == (Type::String, Type::String) {
+        let variables = [first.read(), second.read()];
+        cx.keep(operation(StringOp::Exchange, variables, Type::Byte));
+        return Ok(());
     }
     let (held, displaced) = (cx.read_described(&first), cx.read_described(&second));
     let spare = cx.local("temporary", first.ty);

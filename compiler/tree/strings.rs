@@ -57,6 +57,8 @@ pub enum StringOp {
     Print(Printing),
     /// A string variable, an offset, a count and the string to write there.
     Overwrite,
+    /// Two string variables.
+    Exchange,
 }
 
 /// The control codes that are followed by operands.
@@ -81,7 +83,7 @@ impl StringOp {
     pub fn has_effects(&self) -> bool {
         matches!(
             self,
-            Self::Print(_) | Self::Overwrite | Self::Appended { .. }
+            Self::Print(_) | Self::Overwrite | Self::Exchange | Self::Appended { .. }
         )
     }
 }

@@ -113,13 +113,15 @@
     sty r2
     txa
     tay
+    sbc r2                      ; the carry is set
+    sta r2                      ; the characters that have no room
     ldx #0
 @character:
     dey
     lda (r0),y
     sta (r4,x)
     inc r4
-    dec r2
+    cpy r2
     bne @character
 @done:
     rts
@@ -189,6 +191,60 @@
     ldy r10
     jmp append_text
 
+;;; routine append_overlaid
+; Appends the second string, with the first written over it after A characters.
+;;; in: r4 r5, r6, r8 r9, r10, A
+    jsr append_head
+    lda r10
+    sec
+    sbc r11
+    cmp r6
+    bcs @fits
+    sta r6
+@fits:
+    lda r11
+    clc
+    adc r6
+    sta r11
+    jmp append_part_and_rest
+
+;;; routine append_inserted
+; Appends the second string, with the first put in after A characters.
+;;; in: r4 r5, r6, r8 r9, r10, A
+    jsr append_head
+;;; falls into append_part_and_rest
+
+;;; routine append_part_and_rest
+; Appends the string in r4 to r6, and then that in r8 to r10 but for its first r11 characters.
+    lda r4
+    ldx r5
+    ldy r6
+    jsr append_text
+    lda r10
+    sec
+    sbc r11
+    tay
+    lda r8
+    ldx r9
+    clc
+    adc r11
+    bcc @same_page
+    inx
+@same_page:
+    jmp append_text
+
+;;; routine append_head
+; Appends at most A characters of the string in r8 to r10, and leaves their number in r11.
+    cmp r10
+    bcc @fits
+    lda r10
+@fits:
+    sta r11
+    tay
+    lda r8
+    ldx r9
+    jmp append_text
+
 ;;; routine append_hex
 ; Appends the two digits of a byte.
 ;;; in: A
@@ -215,24 +271,14 @@ append_hex_digit:
     txa
     jsr append_room
     sty r9
-    txa
-    beq @done
-    tay
-@digit:                         ; the last first
+@cut:                           ; drops the digits that have no room
+    cpx r9
+    beq @fits
     lsr r3
     ror r2
     ror r1
     ror r0
-    lda r7
-    bcc @write
-    lda r6
-@write:
-    dey
-    cpy r9
-    bcs @next
-    sta (r4),y
-@next:
-    tya
-    bne @digit
-@done:
-    rts
+    dex
+    jmp @cut
+@fits:
+    jmp write_binary

@@ -149,53 +149,162 @@
 @done:
     rts
 
+;;; routine string_resize
+; Gives the variable at an address a length, and gives the address of its text, which must then be written.
+;;; in: r4 r5, A
+;;; out: A X
+;;; overwrites: 1
+    sta r2
+    jsr string_block
+    cmp r2
+    bcc @move
+    lda r2
+    ldy #2
+    sta (r4),y
+@found:
+    lda r6
+    ldx r7
+    rts
+@move:
+    lda r4
+    pha
+    lda r5
+    pha
+    lda #<string_pool           ; any text will do
+    ldx #>string_pool
+    ldy r2
+    jsr string_assign
+    pla
+    sta r5
+    pla
+    sta r4
+    jsr string_block
+    jmp @found
+
+;;; routine string_exchange
+; Exchanges the variables at two addresses. Their blocks stay where they are, and change owners.
+;;; in: r4 r5, r6 r7
+;;; if linked(strings_enter_interrupt)
+    php
+    sei
+    jsr @exchange
+    jsr string_raise_floor
+    plp
+    rts
+@exchange:
+;;; endif
+    ldy #2
+    lda (r4),y
+    tax
+    lda (r6),y
+    sta (r4),y
+    txa
+    sta (r6),y
+    dey
+    lda (r4),y
+    tax
+    lda (r6),y
+    sta (r4),y
+    sta r1
+    txa
+    sta (r6),y
+    dey
+    lda (r4),y
+    sta r2
+    lda (r6),y
+    sta (r4),y
+    sta r0
+    lda r2
+    sta (r6),y
+    ldy #256-STRING_HEADER
+    cpx #>string_pool
+    bcc @first
+    cpx #>string_pool_end
+    bcs @first
+    dex
+    stx r3
+    lda r6
+    sta (r2),y
+    iny
+    lda r7
+    sta (r2),y
+    dey
+@first:
+    ldx r1
+    cpx #>string_pool
+    bcc @done
+    cpx #>string_pool_end
+    bcs @done
+    dec r1
+    lda r4
+    sta (r0),y
+    iny
+    lda r5
+    sta (r0),y
+@done:
+    rts
+
+;;; routine string_overwrite_character
+; As string_overwrite, for one character.
+;;; in: r4 r5, r13, X
+    ldy #1
+    lda (r4),y
+    cmp #>string_pool
+    bcc @general
+    cmp #>string_pool_end
+    bcs @general
+    sta r7
+    dey
+    lda (r4),y
+    sta r6
+    ldy #2
+    lda r13
+    cmp (r4),y
+    bcs @general
+    tay
+    txa
+    sta (r6),y
+    rts
+@general:
+    stx r15
+    lda #r15
+    sta r10
+    ldx #0
+    stx r11
+    lda #1
+    sta r14
+    jmp string_overwrite
+
 ;;; routine string_overwrite
 ; Writes at most r14 characters of a string over those of the variable at r4 r5, from offset r13.
 ; A variable with fewer characters than are written is first padded with spaces to that many.
-; The string must be a temporary, or outside the pool.
-;;; in: r4 r5, r13, r14, A X, Y
-    sta r10
-    stx r11
-    cpy r14
+;;; in: r4 r5, r13, r14, r10 r11, A
+    cmp r14
     bcs @counted
-    sty r14
+    sta r14
 @counted:
-    lda r4
-    sta r15
-    ldx r5
-    stx r12
-    jsr string_block
     ldy #2
     lda (r4),y
     cmp r14
-    bcs @long_enough
-    pha
-    dec string_top+1            ; past the string to write
-    jsr string_open
-    pla
-    tay
-    lda r6
-    ldx r7
-    jsr append_text
-    lda r14
-    sec
-    sbc string_length
+    bcc @rebuild
     tax
-    lda #' '
-    jsr append_repeated
-    jsr string_assign_built_r4
-    inc string_top+1
-@long_enough:
-    lda r15
-    ldx r12
-    jsr string_own
-    lda r15
-    sta r4
-    lda r12
-    sta r5
-    jsr string_block
-    ldy #2
+    dey
     lda (r4),y
+    cmp #>string_pool
+    bcc @rebuild
+    cmp #>string_pool_end
+    bcs @rebuild
+    sta r7
+    dey
+    lda (r4),y
+@write:                         ; over the X characters at A r7
+    clc
+    adc r13
+    sta r6
+    bcc @same_page
+    inc r7
+@same_page:
+    txa
     sec
     sbc r13
     bcc @done
@@ -203,18 +312,55 @@
     bcc @cut
     lda r14
 @cut:
-    sta r2
-    lda r10
-    sta r0
+    tax
+    beq @done
+    lda r10                     ; the string may be part of the same text
+    cmp r6
     lda r11
-    sta r1
-    lda r13
-    clc
-    adc r6
-    sta r6
-    bcc @copy
-    inc r7
-@copy:
-    jmp string_copy
+    sbc r7
+    bcc @last_first
+    ldy #0
+@forwards:
+    lda (r10),y
+    sta (r6),y
+    iny
+    dex
+    bne @forwards
 @done:
+    rts
+@last_first:
+    txa
+    tay
+@backwards:
+    dey
+    lda (r10),y
+    sta (r6),y
+    tya
+    bne @backwards
+    rts
+@rebuild:                       ; in a temporary, since a new block may move the string
+    dec string_top+1            ; which may be a freed temporary itself
+    jsr string_open
+    jsr string_block
+    ldy #2
+    lda (r4),y
+    tay
+    lda r6
+    ldx r7
+    jsr append_text
+    lda r14
+    sec
+    sbc string_length
+    bcc @padded
+    tax
+    lda #' '
+    jsr append_repeated
+@padded:
+    lda string_top+1
+    sta r7
+    lda #0
+    ldx string_length
+    jsr @write
+    jsr string_assign_built_r4
+    inc string_top+1
     rts

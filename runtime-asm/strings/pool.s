@@ -57,21 +57,17 @@ STRING_NESTING_PAGES = 20
 ; is opened.
 ;;; out: A X Y r3
     ldx string_top+1
-    lda string_length
-    pha
-    jsr string_release
-    pla
-    tay
-    lda #0
-    rts
+;;; falls into string_release
 
 ;;; routine string_release
 ; Frees the latest temporary, and goes on building the one before it.
 ;;; clobbers: A Y
     ldy #255
     lda (string_top),y
+    ldy string_length
     sta string_length
     inc string_top+1
+    lda #0
     rts
 
 ;;; routine string_check_room

@@ -7,9 +7,9 @@
     sta r3
     tax
     inx
-@byte:
     ldy r2
     beq @done
+@byte:
     dey
     sty r2
     lda (r0),y
@@ -18,23 +18,37 @@
     lsr
     lsr
     lsr
+    ldy string_length
     jsr @digit
     pla
     and #$0F
     jsr @digit
-    jmp @byte
-@digit:
-    ldy r3
-    beq @append
-    dex
-    bne @append
+    sty string_length
+    ldy r2
+    bne @byte
+    rts
+@group:
+    ldx r3
+    beq @in_group
     pha
     lda #'-'
-    jsr append_character
+    jsr @append
     pla
-    ldx r3
+    bpl @in_group               ; always
+@digit:
+    dex
+    beq @group
+@in_group:
+    cmp #10
+    bcc @decimal
+    adc #'a'-'0'-10-1           ; the carry is set
+@decimal:
+    adc #'0'
 @append:
-    jmp append_hex_digit
+    cpy #255
+    beq @done
+    sta (string_top),y
+    iny
 @done:
     rts
 
@@ -129,22 +143,45 @@
 
 ;;; routine append_encrypted
 ; Appends a string mixed with a key, and then the sum of its bytes.
-;;; in: r0 r1, r2, r4 r5, r8
-    jsr cipher_start
-@byte:
-    lda r9
-    cmp r2
+;;; in: r0 r1, A, r6 r7, r8
+    jsr append_room
+    sty r2
+    ldy #0
+    sty r9
+    ldx r8
+    lda r2
     beq @sum
-    jsr cipher_next
-    jsr append_character
-    txa
+@byte:
+    lda (r0),y
     clc
-    adc r11
-    sta r11
-    jmp @byte
+    adc r9
+    sta r9
+    lda (r0),y
+    cpx #0
+    beq @store
+    eor (r6),y
+    dex
+    beq @restart
+@store:
+    sta (r4),y
+    iny
+    cpy r2
+    bne @byte
 @sum:
-    lda r11
+    lda r9
     jmp append_character
+@restart:                       ; moves the key back, so that Y is at its start again
+    tax
+    lda r6
+    sec
+    sbc r8
+    sta r6
+    bcs @same_page
+    dec r7
+@same_page:
+    txa
+    ldx r8
+    bne @store                  ; always
 
 ;;; routine string_decrypt
 ; Undoes append_encrypted into the r3 bytes at an address, and gives TRUE, if the length and the

@@ -70,7 +70,7 @@ impl Writer {
         }
         let [(a, first), (b, second)] = [(); 2].map(|()| self.text(depth - 1));
         let (n, count) = self.number(depth - 1);
-        let (source, value) = match self.rng.u8(..14) {
+        let (source, value) = match self.rng.u8(..19) {
             0 => (format!("LEFT$({a},{n})"), part(&first, 0, count)),
             1 => (
                 format!("RIGHT$({a},{n})"),
@@ -100,6 +100,21 @@ impl Writer {
                 }
                 (format!("({a}-{b})"), [&kept, rest].concat())
             }
+            11 => {
+                let (before, after) = second.split_at(count.min(second.len()));
+                let whole = [before, &first, after].concat();
+                (format!("INSERT({a},{b},{n})"), whole)
+            }
+            12 if (1..=255).contains(&count) => {
+                let mut whole = second;
+                let covered = whole.iter_mut().skip(count - 1);
+                covered.zip(first).for_each(|(old, new)| *old = new);
+                (format!("INST({a},{b},{n})"), whole)
+            }
+            13 => (format!("SPACE({n})"), vec![b' '; count]),
+            14 => (format!("BIN((WORD)({n}))"), format!("{count:016b}").into()),
+            // A small letter in PETSCII has the code of a capital in ASCII.
+            15 => (format!("HEX((WORD)({n}))"), format!("{count:04X}").into()),
             _ => (format!("({a}+{b})"), [first, second].concat()),
         };
         (source, part(&value, 0, 255))
@@ -111,7 +126,7 @@ impl Writer {
         let depth = self.rng.u32(..4);
         let (target, (source, value)) = (name(index), self.text(depth));
         let old = &mut self.values[index];
-        match self.rng.u8(..6) {
+        match self.rng.u8(..7) {
             0 => {
                 *old = part(&[&old[..], &value].concat(), 0, 255);
                 format!("{target}={target}+{source}")
@@ -124,6 +139,11 @@ impl Writer {
                     .for_each(|(old, new)| *old = new);
                 format!("MID$({target},2)={source}")
             }
+            2 => {
+                let other = self.rng.usize(..self.values.len());
+                self.values.swap(index, other);
+                format!("SWAP {target},{}", name(other))
+            }
             _ => {
                 *old = value;
                 format!("{target}={source}")
@@ -134,7 +154,7 @@ impl Writer {
 
 #[test]
 fn random_statements_agree_with_a_model() {
-    for seed in 0..24 {
+    for seed in 0..36 {
         let mut writer = Writer {
             rng: Rng::with_seed(seed),
             values: Default::default(),

@@ -133,6 +133,9 @@ fn operation(program: &Program, value: &Expr) -> u32 {
         ExprKind::String(op, operands) => match op {
             StringOp::Decimal if is_one_bit(&operands[0]) => 3000,
             StringOp::Decimal => 17_500,
+            StringOp::Exchange => 2700,
+            StringOp::Appended { routine, .. } if *routine == routine::APPEND_INSERTED.id() => 4300,
+            StringOp::Appended { routine, .. } if *routine == routine::APPEND_OVERLAID.id() => 7800,
             StringOp::Join => 700 * operands.len() as u32,
             StringOp::Slice | StringOp::Tail | StringOp::Repeat | StringOp::Appended { .. } => 1100,
             StringOp::Character | StringOp::CharacterIfAny | StringOp::Value => 350,

@@ -132,6 +132,10 @@ impl Knowledge {
                         self.widen(holder, Facts::new(Class::Pooled, false));
                         assignments.push((holder, text));
                     }
+                    (StringOp::Exchange, Some(holder), Some(other)) => {
+                        assignments.push((holder, other));
+                        assignments.extend(Holder::read_by(other).map(|it| (it, &operands[0])));
+                    }
                     _ => {}
                 }
             }

@@ -5,6 +5,7 @@
 //! what they can hold (`facts`); only those that need it use the pool.
 
 mod facts;
+mod in_place;
 mod print;
 mod storage;
 mod uses;

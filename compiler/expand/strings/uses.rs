@@ -2,6 +2,7 @@
 
 use super::Expander;
 use super::facts::{Class, Holder};
+use super::in_place::is_written_in_place;
 use super::storage::Parts;
 use super::values::{any_node, changes_variables, character_at, is_built};
 use crate::abi::routine;
@@ -22,6 +23,9 @@ impl Expander {
     }
 
     fn copy_into_pool(&self, cx: &mut Builder, holder: Holder, variable: Expr, mut text: Expr) {
+        if is_written_in_place(&text) {
+            return self.write_in_place(cx, variable, text);
+        }
         let mut routine = routine::STRING_ASSIGN;
         if let Some(rest) = self.extension(cx, holder, &text) {
             (routine, text) = (routine::STRING_EXTEND, rest);
@@ -69,6 +73,10 @@ impl Expander {
             StringOp::Difference => return self.difference(cx, exactly(operands)),
             StringOp::Overwrite => {
                 self.overwrite(cx, exactly(operands));
+                return Expr::byte(0);
+            }
+            StringOp::Exchange => {
+                self.exchange(cx, exactly(operands));
                 return Expr::byte(0);
             }
             _ => {}
@@ -139,23 +147,5 @@ impl Expander {
         }
         let [address, length] = self.view(cx, text);
         Expr::choose(length.equals(1), address.peek(Type::Byte) ^ code, 1)
-    }
-
-    fn overwrite(&self, cx: &mut Builder, [target, offset, count, text]: [Expr; 4]) {
-        let Some(parts) = self.variable_in(cx, &target) else {
-            return;
-        };
-        let [offset, count] = [offset, count].map(|number| self.settle(cx, number));
-        // Giving the variable a block of its own may move text that is in the pool.
-        let text = match self.class(&text) {
-            Class::Pooled => Expr::new(ExprKind::String(StringOp::Join, vec![text]), Type::String),
-            Class::Single | Class::Borrowed => text,
-        };
-        let [address, length] = self.view(cx, text);
-        let variable = cx.address_of(&parts.text);
-        cx.call(
-            routine::STRING_OVERWRITE,
-            [variable, offset, count, address, length],
-        );
     }
 }

@@ -239,7 +239,7 @@ pub fn changes_variables(node: Node) -> bool {
             _ => false,
         },
         Node::Expr(expr) => match &expr.kind {
-            ExprKind::String(op, _) => *op == StringOp::Address,
+            ExprKind::String(op, _) => matches!(op, StringOp::Address | StringOp::Exchange),
             ExprKind::Runtime(call) => call.routine == routine::STRING_SPACE_LEFT.id(),
             _ => false,
         },

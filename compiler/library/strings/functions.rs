@@ -2,7 +2,7 @@
 
 use super::{
     appended, character, characters, count_in, first_code, fixed, join, length, operation, repeat,
-    reusable, slice, string,
+    slice, string,
 };
 use crate::library::prelude::*;
 use crate::source::Diagnostic;
@@ -117,6 +117,11 @@ pub const FORMS: &[Form] = &[
         "A string with another put in after the character at a position.",
         |cx, args| {
             let [part, text, position] = part_text_position(cx, args)?;
+            if characters(&part).and(characters(&text)).is_none() {
+                let routine = routine::APPEND_INSERTED.with_two_strings();
+                return Ok(appended(routine, [part, text, position]));
+            }
+            let position = cx.keep(position);
             let before = slice(text.clone(), Expr::byte(0), position.clone());
             Ok(join([before, part, slice(text, position, Expr::byte(255))]))
         },
@@ -126,7 +131,11 @@ pub const FORMS: &[Form] = &[
         "A string with another written over it from a position on.",
         |cx, args| {
             let [part, text, position] = part_text_position(cx, args)?;
-            let (skip, all) = (position - 1, Expr::byte(255));
+            if characters(&part).and(characters(&text)).is_none() {
+                let routine = routine::APPEND_OVERLAID.with_two_strings();
+                return Ok(appended(routine, [part, text, position - 1]));
+            }
+            let (skip, all) = (cx.keep(position) - 1, Expr::byte(255));
             let rest = slice(text.clone(), skip.clone(), all.clone());
             Ok(join([
                 slice(text, Expr::byte(0), skip),
@@ -249,11 +258,7 @@ fn overwrite(
 
 fn part_text_position(cx: &mut Context, args: &Arguments) -> Result<[Expr; 3]> {
     let part = cx.arg_as(args, "part", Type::String)?;
-    let part = reusable(cx, part);
-    let text = text(cx, args)?;
-    let text = reusable(cx, text);
-    let position = count_in(cx, args, "position")?;
-    Ok([part, text, cx.keep(position)])
+    Ok([part, text(cx, args)?, count_in(cx, args, "position")?])
 }
 
 fn search(cx: &mut Context, args: &Arguments) -> Result<Expr> {
