@@ -378,8 +378,14 @@ STRING_PAGES_IN_USE = 4
     sta string_floor+1
 
 ;;; routine string_raise_floor
+; Collects first if that is due, since no handler can reach its garbage once the floor is above it.
     lda strings_in_handler
     bne @done
+    lda string_free+1
+    cmp string_collect_at
+    bcc @raise
+    jsr string_collect
+@raise:
     lda string_free
     sta string_floor
     lda string_free+1

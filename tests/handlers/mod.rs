@@ -38,6 +38,11 @@ fn what_has_several_bytes_is_read_and_written_whole() {
                 "\"bcdefghijk\" + STR(PEEK($D015))",
             ],
         ),
+        (
+            "",
+            "v$",
+            ["SPACE(PEEK($D015) + 40)", "BIN(PEEK($D015) + 500, 30)"],
+        ),
     ];
     for (declaration, place, [one, other]) in cases {
         let copy = if place == "v$" { "seen$" } else { "seen" };
@@ -127,6 +132,25 @@ fn a_handler_that_churns_strings_does_not_move_the_programs() {
     let work = "IF INSTR(kept$, \"0x\") <> 91 THEN INC bent";
     let handler = "h$ = \"\": h$ = STRING(\"0x\", 100) + STR(turns)";
     assert_eq!(together(before, work, handler, "PRINT bent"), "0");
+}
+
+#[test]
+fn a_handlers_garbage_is_collected_while_the_program_makes_none() {
+    let before = "one$ = SPACE(PEEK($D015) + 30)";
+    let handler = "junk$ = \"\": junk$ = SPACE(PEEK($D015) + 240)";
+    let after = "PRINT LEN(other$); \" \"; LEN(junk$)";
+    assert_eq!(together(before, "other$ = one$", handler, after), "30 240");
+}
+
+#[test]
+fn strings_that_both_exchange_stay_whole() {
+    let before = "one$ = SPACE(PEEK($D015) + 9): other$ = STRING(\"x\", PEEK($D015) + 30)";
+    let handler = "SWAP one$, other$: junk$ = \"\": junk$ = DUP(one$, 8)";
+    let after = "PRINT MIN(one$, other$) + MAX(one$, other$)";
+    assert_eq!(
+        together(before, "SWAP one$, other$", handler, after),
+        " ".repeat(9) + &"x".repeat(30)
+    );
 }
 
 #[test]
