@@ -1,5 +1,5 @@
-; NUMBER: signed integers of many bytes, low byte first. An operation works on the two registers
-; below, and leaves its result in the first.
+; NUMBER: signed integers of many bytes, low byte first. Sums and comparisons are made where the
+; numbers lie. Any other operation works on the two registers below, and leaves its result in the first.
 
 ;;; setting NUMBER_SIZE 4
 
@@ -89,7 +89,6 @@ number_extend:                  ; fills the bytes from Y on with bit 7 of A
     rts
 
 ;;; routine number_subtract
-; Leaves the flags of the last byte's subtraction in C and V, and that byte in A.
     ldx #0
     ldy #NUMBER_SIZE
     sec
@@ -102,19 +101,72 @@ number_extend:                  ; fills the bytes from Y on with bit 7 of A
     bne @byte
     rts
 
+;;; routine number_fill_high
+; Gives A to all but the low four of the Y bytes at an address. The caller then writes those four.
+;;; in: r4 r5, A, Y
+;;; overwrites: 1
+;;; clobbers: Y
+@byte:
+    dey
+    sta (r4),y
+    cpy #5
+    bcs @byte
+    rts
+
+;;; routine number_sum
+; Adds the numbers at two addresses into a third. Each has X bytes.
+;;; in: r0 r1, r2 r3, r4 r5, X
+;;; overwrites: 3
+    ldy #0
+    clc
+@byte:
+    lda (r0),y
+    adc (r2),y
+    sta (r4),y
+    iny
+    dex
+    bne @byte
+    rts
+
+;;; routine number_difference
+;;; in: r0 r1, r2 r3, r4 r5, X
+;;; overwrites: 3
+    ldy #0
+    sec
+@byte:
+    lda (r0),y
+    sbc (r2),y
+    sta (r4),y
+    iny
+    dex
+    bne @byte
+    rts
+
 ;;; routine number_compare
-; Gives -1, 0 or 1 as the first is less than, equal to or greater than the second.
+; Gives -1, 0 or 1 as the number at the first address is less than, equal to or greater than that at
+; the second. Each has Y bytes.
+;;; in: r0 r1, r2 r3, Y
 ;;; out: A
-    jsr number_subtract
-    bvc @sign
-    eor #$80
-@sign:
+;;; clobbers: Y
+    dey
+    lda (r0),y
+    eor (r2),y
+    bmi @by_sign
+@byte:
+    lda (r0),y
+    cmp (r2),y
+    bne @ordered
+    dey
+    bpl @byte
+    lda #0
+    rts
+@by_sign:
+    lda (r2),y
     asl
-    lda #$FF
-    bcs @done
-    jsr number_test
-    beq @done
+@ordered:
     lda #1
+    bcs @done
+    lda #$FF
 @done:
     rts
 

@@ -1,5 +1,5 @@
-//! The NUMBER type: signed integers of a chosen size. The runtime works on two registers as wide as
-//! the program's widest NUMBER, so each operation loads them and stores its result.
+//! The NUMBER type: signed integers of a chosen size. The runtime adds and compares two of one size
+//! where they lie. For the rest it has two registers as wide as the program's widest NUMBER.
 
 use super::prelude::*;
 use super::strings;
@@ -45,14 +45,15 @@ pub fn binary(
 ) -> Result<Expr> {
     use ast::BinaryOp::{Add, Divide, Modulo, Multiply, ShiftDivide, ShiftMultiply, Subtract};
     let ty = Type::Number(left.ty.size().max(right.ty.size()));
-    let order = Comparison::of(op);
+    if let Some(order) = Comparison::of(op) {
+        return compare(cx, order, [left, right], ty, span);
+    }
     let routine = match op {
-        Add => routine::NUMBER_ADD,
-        Subtract => routine::NUMBER_SUBTRACT,
+        Add => return add(cx, routine::NUMBER_SUM, [left, right], ty, span),
+        Subtract => return add(cx, routine::NUMBER_DIFFERENCE, [left, right], ty, span),
         Multiply | ShiftMultiply => routine::NUMBER_MULTIPLY,
         Divide | ShiftDivide => routine::NUMBER_DIVIDE,
         Modulo => routine::NUMBER_REMAINDER,
-        _ if order.is_some() => routine::NUMBER_COMPARE,
         _ => {
             return Err(error(
                 span,
@@ -64,12 +65,85 @@ pub fn binary(
     load(cx, right, span)?;
     cx.call(routine::NUMBER_MAKE_SECOND, []);
     load(cx, left, span)?;
-    if let Some(order) = order {
-        let sign = cx.keep(Expr::call(routine, [], Type::SignedByte));
-        return Ok(sign.compare(order, 0));
-    }
     cx.call(routine, []);
     Ok(result(cx, ty))
+}
+
+fn add(
+    cx: &mut Context,
+    routine: Routine<4>,
+    operands: [Expr; 2],
+    ty: Type,
+    span: Span,
+) -> Result<Expr> {
+    let [left, right] = addresses(cx, operands, ty, span)?;
+    let result = cx.local("temporary", ty);
+    let [address, size] = extent(cx, &result);
+    cx.call(routine, [left, right, address, size]);
+    Ok(result.read())
+}
+
+fn compare(
+    cx: &mut Context,
+    order: Comparison,
+    operands: [Expr; 2],
+    ty: Type,
+    span: Span,
+) -> Result<Expr> {
+    let sign_at = move |cx: &mut Context, operands, ty: Type| {
+        let [left, right] = addresses(cx, operands, ty, span)?;
+        let arguments = [left, right, Expr::byte(ty.size())];
+        Ok(cx.keep(Expr::call(
+            routine::NUMBER_COMPARE,
+            arguments,
+            Type::SignedByte,
+        )))
+    };
+    if ty.size() > 4 || operands.iter().all(|it| it.ty != Type::Dword) {
+        return Ok(sign_at(cx, operands, ty)?.compare(order, 0));
+    }
+    // The top bit of a DWORD is no sign if the program has any wider NUMBER.
+    let [left, right] = operands;
+    let operands = [cx.snapshot(left)?, cx.snapshot(right)?];
+    let sign = cx.later_value(Type::SignedByte, move |cx| {
+        let widest = cx.value_of(setting::NUMBER_SIZE);
+        sign_at(cx, operands, Type::Number(widest as u16))
+    });
+    Ok(sign.compare(order, 0))
+}
+
+/// Evaluates both operands as NUMBERs of one size.
+fn addresses(
+    cx: &mut Context,
+    [left, right]: [Expr; 2],
+    ty: Type,
+    span: Span,
+) -> Result<[Expr; 2]> {
+    let left = match right.has_effects() {
+        true => cx.snapshot(left)?,
+        false => left,
+    };
+    let places = [widened(cx, left, ty, span)?, widened(cx, right, ty, span)?];
+    Ok(places.map(|place| cx.address_of(&place)))
+}
+
+fn widened(cx: &mut Context, value: Expr, ty: Type, span: Span) -> Result<Place> {
+    if let Type::Number(_) = value.ty {
+        let value = cx.convert(value, ty, span)?;
+        let place = in_memory(cx, value)?;
+        return Ok(cx.keep_place(place));
+    }
+    let is_unsigned = value.ty == Type::Dword;
+    let low = cx.convert(value, Type::Long, span)?;
+    let low = cx.keep(low);
+    let place = cx.local("temporary", ty);
+    if ty.size() > 4 {
+        let is_negative = low.clone().below(0) & Expr::truth(!is_unsigned);
+        let [address, size] = extent(cx, &place);
+        cx.call(routine::NUMBER_FILL_HIGH, [address, is_negative, size]);
+    }
+    cx.store(&place.part(0, Type::Long), low);
+    Ok(place)
 }
 
 pub fn decimal(cx: &mut Context, value: Expr) -> Result<Expr> {

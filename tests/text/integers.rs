@@ -1,6 +1,7 @@
 use fastrand::Rng;
 
 use super::Calculator;
+use crate::support::screen;
 
 /// Of any length in bits, and often beside a power of ten.
 fn any_dword(rng: &mut Rng) -> u32 {
@@ -76,4 +77,15 @@ fn number_agrees_with_128_bit_integers() {
         let expected = results.map(|result| result.to_string()).join(" ");
         assert_eq!(calculator.run(&operands).shown(), expected, "{a}, {b}");
     }
+}
+
+#[test]
+fn a_number_meets_narrower_values_with_their_own_sign() {
+    let source = "CLS: DIM small AS NUMBER, top AS DWORD, less AS LONG
+        small = -5: top = 4000000000: less = -7
+        PRINT small < top;\" \";small > less;\" \";small + less
+        DEFINE NUMBER BYTES 9
+        DIM big AS NUMBER: big = 3
+        PRINT big + top;\" \";less - big;\" \";big + small;\" \";small < big";
+    assert_eq!(screen(source), "-1 -1 -12\n4000000003 -10 -2 -1");
 }
