@@ -132,3 +132,47 @@
     bcs @draw
     lda r3
     rts
+
+;;; routine random_below_long
+; Draws just enough bits until the number is below the limit.
+;;; in: r12 r13 r14 r15
+;;; out: r8 r9 r10 r11
+    lda #0
+    sta r8
+    sta r9
+    sta r10
+    sta r11
+    ldx #3
+@top:
+    lda r12,x
+    bne @limited
+    dex
+    bpl @top
+    rts
+@limited:
+    sta r0
+    stx r2
+    jsr random_mask
+@draw:
+    ldx r2
+    jsr random_byte
+    and r1
+    cmp r0
+    beq @store
+    bcs @draw
+    bcc @store
+@byte:
+    jsr random_byte
+@store:
+    sta r8,x
+    dex
+    bpl @byte
+    cmp r12
+    lda r9
+    sbc r13
+    lda r10
+    sbc r14
+    lda r11
+    sbc r15
+    bcs @draw
+    rts

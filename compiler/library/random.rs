@@ -95,12 +95,20 @@ pub fn below(cx: &mut Context, limit: Expr) -> Expr {
         ),
         (_, Type::Byte) => Expr::call(routine::RANDOM_BELOW_BYTE, [limit], narrow),
         (_, Type::Word) => Expr::call(routine::RANDOM_BELOW_WORD, [limit], narrow),
-        _ => {
-            let limit = cx.keep(limit.to(narrow));
-            Expr::choose(limit.clone(), any(narrow) % limit, 0)
-        }
+        _ => below_long(cx, limit.to(narrow)),
     }
     .to(ty)
+}
+
+/// What a fixed seed gives must stay the same, and that is a remainder.
+fn below_long(cx: &mut Context, limit: Expr) -> Expr {
+    let (ty, limit) = (limit.ty, cx.keep(limit));
+    cx.later_value(ty, move |cx| {
+        Ok(match cx.value_of(setting::RANDOM_NOISE) {
+            0 => Expr::choose(limit.clone(), any(ty) % limit, 0),
+            _ => Expr::call(routine::RANDOM_BELOW_LONG, [limit], ty),
+        })
+    })
 }
 
 /// The least run of low bits that is at least a positive limit.

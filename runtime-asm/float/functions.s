@@ -245,7 +245,15 @@ float_wave:
     ldx #>@constants
     jsr float_second_constant
     jsr float_multiply
-    jsr float_split
+    jsr float_second_next
+    lda r3
+    and #$80
+    ora r7
+    sta r7
+    jsr float_add
+    jsr float_to_long
+    lda r0
+    sta r23                     ; the nearest power of 2
     jsr float_pull_second
     jsr float_exchange
     jsr @take_multiple          ; of the logarithm of 2, in two parts so that the first is exact
@@ -271,6 +279,7 @@ float_wave:
     jmp float_add
 @constants:
     .byte $3B, $AA, $B8, $3F    ; 1.44269502
+    .byte $00, $00, $00, $3F    ; 0.5
     .byte $00, $80, $31, $BF    ; -0.693359375
     .byte $83, $80, $5E, $39    ; 0.000212194442
     .byte $A7, $A1, $B6, $3A    ; 0.00139336742

@@ -26,6 +26,8 @@ fn values_are_below_the_limit_and_equally_likely() {
         ("RND(limit)", 5),
         ("RND(1000) / 100", 10),
         ("RND(100000) / 25000", 4),
+        ("RND((LONG) limit)", 5),
+        ("RND((LONG) limit * 300000000) / 300000000", 7),
         ("INT(RND(1) * 4)", 4),
         ("RANDOM BYTE / 64", 4),
         ("RND(3) * 3 + RND(3)", 9),

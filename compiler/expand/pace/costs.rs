@@ -47,6 +47,7 @@ const ROUTINES: &[(&[RoutineId], Cost)] = &[
     (&[routine::STRING_SEARCH.id()], cost(700, 0.0)),
     (&[routine::RANDOM_BELOW_BYTE.id()], cost(400, 0.0)),
     (&[routine::RANDOM_BELOW_WORD.id()], cost(700, 0.0)),
+    (&[routine::RANDOM_BELOW_LONG.id()], cost(2700, 0.0)),
     (
         &[routine::KEY_READ.id(), routine::KEY_CHARACTER.id()],
         cost(4500, 0.0),
