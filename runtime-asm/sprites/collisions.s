@@ -12,7 +12,14 @@
     lda VIC_SPRITE_HITS_SPRITE
     ora sprite_hits
     sta sprite_hits
-    jsr sprite_mask
+;;; if linked(stacked_sprites)
+    lda sprite_masks,x
+;;; else
+    txa
+    and #7
+    tax
+    lda sprite_bits,x
+;;; endif
     and sprite_hits
     beq @clear
     eor sprite_hits
@@ -32,7 +39,14 @@
     lda VIC_SPRITE_HITS_BACKGROUND
     ora sprite_background_hits
     sta sprite_background_hits
-    jsr sprite_mask
+;;; if linked(stacked_sprites)
+    lda sprite_masks,x
+;;; else
+    txa
+    and #7
+    tax
+    lda sprite_bits,x
+;;; endif
     and sprite_background_hits
     beq @clear
     eor sprite_background_hits
@@ -134,7 +148,73 @@
 ;;; setting SPRITE_REACH_DOWN 21
 
 ;;; routine sprites_touch
-; Whether the boxes of two sprites overlap.
+; Whether the boxes of two hardware sprites overlap. Takes twice their numbers.
+;;; in: X, Y
+;;; out: A
+    lda VIC_SPRITE_Y,x
+    sec
+    sbc VIC_SPRITE_Y,y
+    bcs @lower
+    eor #$FF
+@lower:
+    cmp #SPRITE_REACH_DOWN
+    bcc @level
+@apart:
+    lda #0
+    rts
+@level:
+    lda @bits,x
+    ora @bits,y
+    sta r1
+    and VIC_SPRITE_ENABLE
+    cmp r1
+    bne @apart
+    and VIC_SPRITE_X_HIGH
+    beq @same_half
+    cmp r1
+    beq @same_half
+    and @bits,x
+    bne @across
+    jsr sprites_exchange
+@across:
+    lda VIC_SPRITE_X,x
+    sec
+    sbc VIC_SPRITE_X,y
+    bcc @ordered
+    bcs @apart
+@turn:
+    jsr sprites_exchange
+@same_half:
+    lda VIC_SPRITE_X,x
+    sec
+    sbc VIC_SPRITE_X,y
+    bcc @turn
+@ordered:
+    cmp #SPRITE_REACH_RIGHT
+    bcs @apart
+    sta r0
+    lda VIC_SPRITE_Y,x
+    sta r2
+    lda VIC_SPRITE_Y,y
+    sta r3
+    lda @bits,x
+    sta r4
+    lda @bits,y
+    sta r5
+    lda @numbers,y
+    ldy @numbers,x
+    ldx part_shape,y
+    tay
+    lda part_shape,y
+    tay
+    jmp shapes_touch
+@bits:
+    .byte 1
+@numbers:
+    .byte 0, 2, 1, 4, 2, 8, 3, 16, 4, 32, 5, 64, 6, 128, 7
+
+;;; routine msprites_touch
+; Whether the boxes of two multiplexed sprites overlap.
 ;;; in: X, Y
 ;;; out: A
     lda part_line,x
@@ -158,100 +238,143 @@
     lda #0
     rts
 @left:
-    jsr @turn
+    jsr sprites_exchange
+    lda #0
+    sbc r0                          ; the carry is set
     beq @apart
+    sta r0
 @right:
     lda r0
     cmp #SPRITE_REACH_RIGHT
     bcs @apart
-    lda #<(shape_left-FIRST_SHAPE)
+    lda part_line,x
     sta r2
-    lda #>(shape_left-FIRST_SHAPE)
+    lda part_line,y
     sta r3
-    lda #<(shape_right-FIRST_SHAPE)
+;;; if (MSPRITE_OWN_FLAGS | MSPRITE_COMMON_FLAGS) & (STYLE_WIDE | STYLE_TALL)
+    lda part_style,x
     sta r4
-    lda #>(shape_right-FIRST_SHAPE)
+    lda part_style,y
     sta r5
+;;; endif
+    lda part_shape,y
+    tay
+    lda part_shape,x
+    tax
+;;; falls into shapes_touch
+
+;;; routine shapes_touch
+; Whether the box of shape X, at line r2, overlaps that of shape Y, at line r3 and r0 pixels further left.
+; r4 and r5 are their styles, or their bits in the VIC's registers.
+    lda shape_left-FIRST_SHAPE,x
+    sta r6
+    lda shape_right-FIRST_SHAPE,x
+    sta r7
+    lda shape_left-FIRST_SHAPE,y
+    sta r8
+    lda shape_right-FIRST_SHAPE,y
+    sta r9
+;;; if linked(msprites_touch)
     lda #STYLE_WIDE
+;;; else
+    lda VIC_SPRITE_EXPAND_X
+;;; endif
     jsr @axis
     bcc @apart
-    lda part_line,x
-    sbc part_line,y
-    sta r0
+    lda r2
+    sbc r3
     bcs @below
-    jsr @turn
+    eor #$FF
+    adc #1
+    sta r0
+    jsr sprites_exchange
+    lda r4
+    pha
+    lda r5
+    sta r4
+    pla
+    sta r5
+    lda r3
+    bcc @ordered                    ; always
 @below:
-    lda part_line,x
+    sta r0
+    lda r2
+@ordered:
     cmp #OUT_OF_SIGHT
     bcs @apart
-    lda #<(shape_top-FIRST_SHAPE)
-    sta r2
-    lda #>(shape_top-FIRST_SHAPE)
-    sta r3
-    lda #<(shape_bottom-FIRST_SHAPE)
-    sta r4
-    lda #>(shape_bottom-FIRST_SHAPE)
-    sta r5
+    lda shape_top-FIRST_SHAPE,x
+    sta r6
+    lda shape_bottom-FIRST_SHAPE,x
+    sta r7
+    lda shape_top-FIRST_SHAPE,y
+    sta r8
+    lda shape_bottom-FIRST_SHAPE,y
+    sta r9
+;;; if linked(msprites_touch)
     lda #STYLE_TALL
+;;; else
+    lda VIC_SPRITE_EXPAND_Y
+;;; endif
     jsr @axis
-    bcc @apart
     lda #$FF
-    rts
-@turn:                              ; exchanges the two, so that X is r0 further on
-    stx r1
-    tya
-    tax
-    ldy r1
+    bcs @done
+@apart:
     lda #0
-    sec
-    sbc r0
-    sta r0
+@done:
     rts
-@axis:                              ; sets the carry if they overlap along it
-    sta r1
-    stx r6
-    sty r7
-    jsr @edges
+@axis:                              ; sets the carry if r6 to r7, moved on by r0, overlaps r8 to r9
+;;; if !linked(msprites_touch) || (MSPRITE_OWN_FLAGS | MSPRITE_COMMON_FLAGS) & (STYLE_WIDE | STYLE_TALL)
+    bit r4
+    beq @first_sized
+    stx r1
+    ldx #r6
+    jsr @expand
+@first_sized:
+    bit r5
+    beq @sized
+    stx r1
+    ldx #r8
+    jsr @expand
+@sized:
+;;; endif
+    lda r6
     clc
     adc r0
     bcs @clear
-    sta r9
-    lda r8
+    cmp r9
+    bcs @clear
+    lda r7
     adc r0
     bcc @end
     lda #$FF
+    clc
 @end:
-    sta r10
-    ldx r7
-    jsr @edges
-    cmp r10
-    bcs @clear
-    lda r9
-    cmp r8
-    bcs @clear
-    ldx r6
-    ldy r7
-    sec
+    sbc r8
     rts
 @clear:
     clc
     rts
-@edges:                             ; of sprite X: its start in A, and its end in r8
-    ldy part_shape,x
-    lda (r4),y
-    sta r8
-    lda part_style,x
-    and r1
-    cmp #1
-    lda (r2),y
-    bcc @plain
-    asl r8
-    bcc @doubled
-    ldy #$FF
-    sty r8
-@doubled:
-    asl
-    bcc @plain
+;;; if !linked(msprites_touch) || (MSPRITE_OWN_FLAGS | MSPRITE_COMMON_FLAGS) & (STYLE_WIDE | STYLE_TALL)
+@expand:                            ; doubles the two edges at X, up to 255
+    pha
     lda #$FF
-@plain:
+    asl 0,x
+    bcc @start_fits
+    sta 0,x
+@start_fits:
+    asl 1,x
+    bcc @end_fits
+    sta 1,x
+@end_fits:
+    pla
+    ldx r1
+    rts
+;;; endif
+
+;;; routine sprites_exchange
+; Exchanges X and Y. Keeps the carry.
+    stx r1
+    tya
+    tax
+    ldy r1
     rts

@@ -344,9 +344,11 @@ RECORD_SIZE = 66-61*SHAPES_RESIDENT
     rts
 
 ;;; routine msprite_hide
-; Y is $FF to disable, and 0 to enable.
-;;; in: X, Y
+; A is $FF to disable, and 0 to enable.
+;;; in: X, A
+;;; if linked(msprite_groups)
     stx r1
+    tay
 @part:
     tya
     sta part_hidden,x
@@ -355,20 +357,56 @@ RECORD_SIZE = 66-61*SHAPES_RESIDENT
     bpl @part
     ldx r1
     jmp msprite_arrange
+;;; else
+    sta part_hidden,x
+    ora part_y,x
+    sta part_line,x
+;;; if !MSPRITE_ASYNC
+    stx msprites_are_still
+;;; endif
+    rts
+;;; endif
+
+;;; routine msprite_colour
+;;; in: X, Y
+;;; clobbers: A X
+@part:
+    tya
+    eor part_style,x
+    and #$0F
+    eor part_style,x
+    sta part_style,x
+;;; if FRAME_STYLES
+    lda #$0F
+    ora part_chosen,x
+    sta part_chosen,x
+;;; endif
+;;; if !MSPRITE_ASYNC
+    stx msprites_are_still
+;;; endif
+;;; if linked(msprite_groups)
+    lda part_next,x
+    tax
+    bpl @part
+;;; endif
+    rts
 
 ;;; routine msprite_style
-; Gives the bits r0 of each part's style their values in Y.
-;;; in: X, r0, Y
+; Gives the bits A of each part's style their values in Y.
+;;; in: X, A, Y
+    sta r0
+;;; if linked(msprite_groups)
     stx r1
 @part:
+    lda r0
+;;; endif
+    ora part_chosen,x
+    sta part_chosen,x
     tya
     eor part_style,x
     and r0
     eor part_style,x
     sta part_style,x
-    lda r0
-    ora part_chosen,x
-    sta part_chosen,x
 ;;; if linked(msprite_groups)
     lda part_next,x
     tax
@@ -376,7 +414,10 @@ RECORD_SIZE = 66-61*SHAPES_RESIDENT
     ldx r1
     jmp msprite_arrange
 ;;; else
-    jmp msprites_changed
+;;; if !MSPRITE_ASYNC
+    stx msprites_are_still
+;;; endif
+    rts
 ;;; endif
 
 ;;; routine msprite_frame

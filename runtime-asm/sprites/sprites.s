@@ -53,12 +53,32 @@
 ;;; endif
     rts
 
+;;; buffer sprite_masks 144 table
+; The bits of each handle, for a program with stacks.
+;;; hook startup
+    ldy #144
+@handle:
+    dey
+    tya
+    tax
+    jsr sprite_mask
+    sta sprite_masks,y
+    tya
+    bne @handle
+
 ;;; routine sprite_set
 ; Sets the bits of a handle in the VIC's register number Y.
 ;;; in: X, Y
 ;;; clobbers: A X
 ;;; changes VIC_SPRITE_ENABLE VIC_SPRITE_PRIORITY VIC_SPRITE_MULTICOLOUR VIC_SPRITE_EXPAND_X VIC_SPRITE_EXPAND_Y
-    jsr sprite_mask
+;;; if linked(stacked_sprites)
+    lda sprite_masks,x
+;;; else
+    txa
+    and #7
+    tax
+    lda sprite_bits,x
+;;; endif
     ora VIC,y
     sta VIC,y
     rts
@@ -67,26 +87,41 @@
 ;;; in: X, Y
 ;;; clobbers: A X
 ;;; changes VIC_SPRITE_ENABLE VIC_SPRITE_PRIORITY VIC_SPRITE_MULTICOLOUR VIC_SPRITE_EXPAND_X VIC_SPRITE_EXPAND_Y
-    jsr sprite_mask
+;;; if linked(stacked_sprites)
+    lda sprite_masks,x
+;;; else
+    txa
+    and #7
+    tax
+    lda sprite_bits,x
+;;; endif
     eor #$FF
     and VIC,y
     sta VIC,y
     rts
 
 ;;; routine sprite_colour
-;;; in: X, Y
+;;; in: A, Y
 ;;; clobbers: A X
+;;; if linked(stacked_sprites)
+    tax
     jsr sprite_range
 @part:
+;;; else
+    and #7
+    tax
+;;; endif
     tya
     sta VIC_SPRITE_COLOUR,x
 ;;; if FRAME_STYLES
     lda #$0F
     sta part_chosen,x
 ;;; endif
+;;; if linked(stacked_sprites)
     inx
     cpx r2
     bcc @part
+;;; endif
     rts
 
 ;;; routine sprite_at
@@ -238,7 +273,7 @@ SHAPE_SIZE = 64-61*SHAPES_RESIDENT  ; a record without a part's place
     rts
 
 ;;; routine sprite_as_part
-; Describes the first hardware sprite of a handle as the multiplexer's parts are, and gives its number.
+; Gives the first hardware sprite of a handle a position as the multiplexer's parts have, and gives its number.
 ;;; in: A
 ;;; out: A
 ;;; clobbers: X Y
@@ -249,29 +284,12 @@ SHAPE_SIZE = 64-61*SHAPES_RESIDENT  ; a record without a part's place
     lda VIC_SPRITE_X,y
     sta part_x,x
     lda VIC_SPRITE_X_HIGH
-    jsr @bit
-    rol
+    and sprite_bits,x
+    beq @left
+    lda #1
+@left:
     sta part_x_high,x
-    lda VIC_SPRITE_ENABLE
-    jsr @bit
     lda VIC_SPRITE_Y,y
     sta part_y,x
-    bcs @shown
-    lda #$FF
-@shown:
-    sta part_line,x
-    lda VIC_SPRITE_EXPAND_X
-    jsr @bit
-    ror
-    sta part_style,x
-    lda VIC_SPRITE_EXPAND_Y
-    jsr @bit
-    ror part_style,x
-    lsr part_style,x
     txa
-    rts
-@bit:
-    and sprite_bits,x
-    cmp #1
-    lda #0
     rts

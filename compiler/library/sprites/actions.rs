@@ -15,7 +15,6 @@ const MULTICOLOUR: u8 = 0x1C;
 const EXPAND_X: u8 = 0x1D;
 /// What `part_use` has for the part that a handle names.
 const FIRST_PART: i64 = 1;
-const COLOUR_BITS: u8 = 0x0F;
 
 pub const FORMS: &[Form] = &[
     Form::statement(
@@ -127,14 +126,11 @@ fn act(cx: &mut Context, sprite: &Sprite, action: &Arguments) -> Result<()> {
             false => place(cx, sprite, x, y),
         }
     } else if let Some(colour) = cx.optional(action, "colour", Type::Byte)? {
-        let handle = sprite.handle.clone();
-        match sprite.is_multiplexed {
-            true => cx.call(
-                routine::MSPRITE_STYLE,
-                [handle, Expr::byte(COLOUR_BITS), colour],
-            ),
-            false => cx.call(routine::SPRITE_COLOUR, [handle, colour]),
-        }
+        let routine = match sprite.is_multiplexed {
+            true => routine::MSPRITE_COLOUR,
+            false => routine::SPRITE_COLOUR,
+        };
+        cx.call(routine, [sprite.handle.clone(), colour]);
     } else if let Some(behind) = cx.optional(action, "behind", Type::Byte)? {
         cx.note_extension(action.span, "SPRITE PRIORITY");
         switch_by(cx, sprite, BEHIND, behind);

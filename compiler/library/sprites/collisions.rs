@@ -22,8 +22,20 @@ pub const FORMS: &[Form] = &[
         |cx, args| {
             let shapes = &mut cx.state().shapes;
             (shapes.is_resident, shapes.has_bounds) = (true, true);
-            let parts = [part(cx, args, "first")?, part(cx, args, "second")?];
-            Ok(Expr::call(routine::SPRITES_TOUCH, parts, Type::SignedByte))
+            let first = Sprite::read(cx, slot(args, "first")?)?;
+            let second = Sprite::read(cx, slot(args, "second")?)?;
+            let (routine, numbers) = match first.is_multiplexed || second.is_multiplexed {
+                true => (routine::MSPRITES_TOUCH, [first, second].map(|it| it.handle)),
+                false => (
+                    routine::SPRITES_TOUCH,
+                    [first, second].map(|it| it.first_part() << 1),
+                ),
+            };
+            Ok(Expr::call(
+                routine,
+                numbers.map(|it| cx.keep(it)),
+                Type::SignedByte,
+            ))
         },
     )
     .extension(),
@@ -36,7 +48,7 @@ pub const FORMS: &[Form] = &[
         "= TILE UNDER(sprite, dx, dy)",
         "The tile of the scrolling map at a pixel of a sprite, or 255 if there is none.",
         |cx, args| {
-            let part = part(cx, args, "sprite")?;
+            let part = part(cx, args)?;
             let [dx, dy] = cx.args_as(args, ["dx", "dy"], Type::Integer)?;
             let [low, high, y] =
                 [symbol::PART_X, symbol::PART_X_HIGH, symbol::PART_Y].map(|table| {
@@ -62,8 +74,8 @@ fn ask(cx: &mut Context, args: &Arguments, routines: [Routine<1>; 2]) -> Result<
 }
 
 /// The number under which the runtime's tables of parts have a sprite.
-fn part(cx: &mut Context, args: &Arguments, name: &str) -> Result<Expr> {
-    let sprite = Sprite::read(cx, slot(args, name)?)?;
+fn part(cx: &mut Context, args: &Arguments) -> Result<Expr> {
+    let sprite = Sprite::read(cx, slot(args, "sprite")?)?;
     Ok(cx.keep(match sprite.is_multiplexed {
         true => sprite.handle,
         false => Expr::call(routine::SPRITE_AS_PART, [sprite.handle], Type::Byte),

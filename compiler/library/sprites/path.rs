@@ -69,8 +69,8 @@ fn walk(cx: &mut Context, args: &Arguments) -> Result<Expr> {
     Ok(has_arrived)
 }
 
-/// The path of an element of an array of sprites. It has the points of a PATH, but is walked where
-/// it lies: the runtime copies a PATH in and out, which is too slow for twenty in a frame.
+/// The path of an element of an array of sprites. It has the points of a PATH, but is walked in line:
+/// the runtime reaches a PATH through a pointer, which is too slow for twenty in a frame.
 pub struct Line {
     /// Whether y is the major axis, which moves at every step.
     is_steep: Place,
