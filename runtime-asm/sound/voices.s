@@ -9,6 +9,7 @@ SID_ATTACK_DECAY = SID+5
 SID_SUSTAIN_RELEASE = SID+6
 SID_VOLUME = SID+24
 VOICE_SIZE = 7
+ALL_VOICES = 7
 UNTIMED = $FF
 voice_time = voice_states           ; the milliseconds left; the high byte may be UNTIMED
 voice_control = voice_states+2      ; bit 0 is set while the program, not music, has the voice
@@ -60,6 +61,12 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     bcc @voice
 @idle:
 
+;;; data first_voice
+; For each mask from 1 on, the offset of its first voice, and the mask without that.
+    .byte 0, VOICE_SIZE, 0, 2*VOICE_SIZE, 0, VOICE_SIZE, 0
+other_voices:
+    .byte 0, 0, 2, 0, 4, 4, 6
+
 ;;; data sound_patches
 ; Waveform, attack and decay, sustain and release, and pulse width, whose top four bits are the pace
 ; of a decay in steps. `Patch` lists them in this order.
@@ -80,62 +87,66 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     .byte $80, $88, $88, 0          ; wind
 ;;; endif
 
+;;; equates
+NOTE_COUNT = 95                     ; up to A#7
+TOP_OCTAVE = NOTE_COUNT-12
+
+;;; data top_pitches
+; The chip's values from B6 on: the low bytes on PAL and on NTSC, and then the high bytes.
+    .byte $68, $39, $80, $45, $90, $68, $D6, $E3, $99, $00, $24, $10
+    .byte $97, $1E, $18, $8B, $7F, $FB, $07, $AC, $F4, $E7, $8F, $F9
+    .byte $83, $8B, $93, $9C, $A5, $AF, $B9, $C4, $D0, $DD, $EA, $F8
+    .byte $7E, $86, $8E, $96, $9F, $A8, $B3, $BD, $C8, $D4, $E1, $EE
+
+;;; buffer note_pitches 190 table
+; The low byte for each note, and then the high bytes.
+;;; hook startup 25
+    ldy #11
+    lda is_ntsc
+    beq @standard
+    ldy #12+11
+@standard:
+    ldx #NOTE_COUNT-1
+@note:
+    cpx #TOP_OCTAVE
+    bcc @halve
+    lda top_pitches+24,y
+    sta note_pitches+NOTE_COUNT,x
+    lda top_pitches,y
+    dey
+    bcs @low                        ; always
+@halve:
+    lda note_pitches+NOTE_COUNT+12,x
+    lsr
+    sta note_pitches+NOTE_COUNT,x
+    lda note_pitches+12,x
+    ror
+@low:
+    sta note_pitches,x
+    dex
+    bpl @note
+
 ;;; routine note_pitch
 ; The chip's value for a note, where 57 is the A of 440 Hz. Notes too high for it drop by octaves.
 ;;; in: A
 ;;; out: A Y
 ;;; clobbers:
-;;; unguarded
-    php
-    sei                             ; music calls this from the interrupt
-    sec
+@try:
+    cmp #NOTE_COUNT
+    bcs @lower
+    tay
+    lda note_pitches,y
+    pha
+    lda note_pitches+NOTE_COUNT,y
+    tay
+    pla
+    rts
 @lower:
     sbc #12
-    bcc @raise
-    cmp #83
-    bcs @lower
-    clc
-@raise:
-    ldy #$FF
-@octave:
-    iny
-    clc
-    adc #12
-    cmp #83
-    bcc @octave
-    sty @shifts
-    ldy is_ntsc
-    beq @index
-    adc #12-1                       ; the carry is set
-@index:
-    tay
-    lda @high-83,y
-    sta @result
-    lda @low-83,y
-    ldy @shifts
-    beq @done
-@halve:
-    lsr @result
-    ror
-    dey
-    bne @halve
-@done:
-    ldy @result
-    plp
-    rts
-@shifts:
-    .byte 0
-@result:
-    .byte 0
-@low:                               ; B6 to A#7 on PAL, and then on NTSC
-    .byte $68, $39, $80, $45, $90, $68, $D6, $E3, $99, $00, $24, $10
-    .byte $97, $1E, $18, $8B, $7F, $FB, $07, $AC, $F4, $E7, $8F, $F9
-@high:
-    .byte $83, $8B, $93, $9C, $A5, $AF, $B9, $C4, $D0, $DD, $EA, $F8
-    .byte $7E, $86, $8E, $96, $9F, $A8, $B3, $BD, $C8, $D4, $E1, $EE
+    jmp @try
 
 ;;; routine hertz_pitch
-; Leaves the chip's value for a frequency in r0 r1: 16 times it, and then 132/128 or 52/128 more.
+; Leaves the chip's value for a frequency in r0 r1: 16 times it, and then 33/32 or 13/32 more.
 ;;; in: A X
 ;;; clobbers: A X
     cpx #>3840
@@ -143,42 +154,49 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     lda #<3839
     ldx #>3839
 @audible:
+    sta r0
     stx r1
+    stx r6
+    .repeat 4
+    asl
+    rol r6
+    .endrepeat
+    sta r5
+    ldx is_ntsc
+    beq @pal
+    ldx r1
+    lda r0
     asl
     rol r1
+    adc r0                          ; the carry is clear
     sta r0
-    lda #132
-    ldx is_ntsc
-    beq @standard
-    lda #52
-@standard:
-    sta r6
-    lda #0
-    sta r5
-    ldx #8
-@bit:
-    lsr r6
-    bcc @shift
-    pha
-    clc
-    lda r5
-    adc r0
-    sta r5
-    pla
+    txa
     adc r1
-@shift:
-    lsr
-    ror r5
-    dex
-    bne @bit
+    sta r1
+    lda r5                          ; 16 times, less those three
+    sec
+    sbc r0
+    tax
+    lda r6
+    sbc r1
+    sta r1
+    txa
+    bcs @fraction                   ; always
+@pal:
+    adc r0                          ; the carry is clear
+    sta r5
+    lda r6
+    adc r1
     sta r6
     lda r0
-    ldx #3
-@double:
-    asl
-    rol r1
+@fraction:
+    ldx #5
+@halve:
+    lsr r1
+    ror
     dex
-    bne @double
+    bne @halve
+    clc
     adc r5
     sta r0
     lda r1
@@ -216,13 +234,16 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
 ; or has bit 7 set for each voice's own, and bit 6 as well to leave the envelope running.
 ;;; uses sound_timers
     sta r4
-    sty r5
     php
     sei
-    ldx #0
+    tya
+    and #ALL_VOICES
+    beq @done
 @voice:
-    lsr r5
-    bcc @next
+    sta r5
+    tax
+    lda first_voice-1,x
+    tax
 ;;; if linked(effect_play)
     jsr effect_cancel
 ;;; endif
@@ -268,9 +289,10 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     sta SID_CONTROL,x
 @started:
     sta voice_control,x
-@next:
-    jsr next_voice
-    bcc @voice
+    ldx r5
+    lda other_voices-1,x
+    bne @voice
+@done:
     plp
     rts
 
@@ -293,7 +315,7 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
 ; Starts `voice_next` with the waveform in A on the voice at offset X, and gives its control byte.
 ;;; clobbers: A Y
     ora #1
-    pha
+    tay
     lda #$F0
     sta SID_SUSTAIN_RELEASE,x       ; the fastest release, for the moment that the gate is shut
     lda voice_control,x
@@ -309,21 +331,18 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     lsr
     sta voice_pace,x
     sta voice_due,x
-    tay
+    cmp #1
     lda voice_next+2
     sta voice_floor,x
-    cpy #0
-    beq @level
+    bcc @level
     ora #$F0
 @level:
     sta voice_level,x
-    tay
-    pla
-    sta SID_CONTROL,x
-    pha
     tya
+    sta SID_CONTROL,x
+    lda voice_level,x
     sta SID_SUSTAIN_RELEASE,x
-    pla
+    tya
     rts
 
 ;;; routine voice_release
@@ -431,12 +450,14 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     rts
 
 ;;; routine sound_off
-;;; in: Y
-    sty r5
-    ldx #0
+;;; in: A
+    and #ALL_VOICES
+    beq @done
 @voice:
-    lsr r5
-    bcc @next
+    sta r5
+    tax
+    lda first_voice-1,x
+    tax
 ;;; if linked(effect_play)
     jsr effect_cancel
 ;;; endif
@@ -446,19 +467,22 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     lda #0
     sta SID_PITCH,x
     sta SID_PITCH+1,x
-@next:
-    jsr next_voice
-    bcc @voice
+    ldx r5
+    lda other_voices-1,x
+    bne @voice
+@done:
     rts
 
 ;;; routine sound_instrument
 ; Gives the voices in A the patch at offset Y.
 ;;; in: Y, A
-    sta r5
-    ldx #0
+    and #ALL_VOICES
+    beq @done
 @voice:
-    lsr r5
-    bcc @next
+    sta r5
+    tax
+    lda first_voice-1,x
+    tax
     lda sound_patches,y
     sta voice_patch,x
     lda sound_patches+1,y
@@ -467,18 +491,21 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     sta voice_patch+2,x
     lda sound_patches+3,y
     sta voice_patch+3,x
-@next:
-    jsr next_voice
-    bcc @voice
+    ldx r5
+    lda other_voices-1,x
+    bne @voice
+@done:
     rts
 
 ;;; routine sound_envelope
 ;;; in: A, r0, r1
-    sta r5
-    ldx #0
+    and #ALL_VOICES
+    beq @done
 @voice:
-    lsr r5
-    bcc @next
+    sta r5
+    tax
+    lda first_voice-1,x
+    tax
     lda r0
     sta voice_patch+1,x
     sta SID_ATTACK_DECAY,x
@@ -491,19 +518,22 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     sta voice_patch+3,x
     lda #0
     sta voice_due,x
-@next:
-    jsr next_voice
-    bcc @voice
+    ldx r5
+    lda other_voices-1,x
+    bne @voice
+@done:
     rts
 
 ;;; routine sound_wave
 ; Y is the chip's control byte. A note that is sounding goes on with the new waveform.
 ;;; in: A, Y
-    sta r5
-    ldx #0
+    and #ALL_VOICES
+    beq @done
 @voice:
-    lsr r5
-    bcc @next
+    sta r5
+    tax
+    lda first_voice-1,x
+    tax
     tya
     sta voice_patch,x
     lda voice_control,x
@@ -511,18 +541,21 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     ora voice_patch,x
     sta voice_control,x
     sta SID_CONTROL,x
-@next:
-    jsr next_voice
-    bcc @voice
+    ldx r5
+    lda other_voices-1,x
+    bne @voice
+@done:
     rts
 
 ;;; routine sound_pulse
 ;;; in: A, r0 r1
-    sta r5
-    ldx #0
+    and #ALL_VOICES
+    beq @done
 @voice:
-    lsr r5
-    bcc @next
+    sta r5
+    tax
+    lda first_voice-1,x
+    tax
     lda r0
     sta SID_PULSE,x
     lda r1
@@ -531,7 +564,8 @@ voice_due = voice_envelopes+3       ; the fiftieths until the next, or 0 for nev
     and #$0F
     eor voice_patch+3,x
     sta voice_patch+3,x
-@next:
-    jsr next_voice
-    bcc @voice
+    ldx r5
+    lda other_voices-1,x
+    bne @voice
+@done:
     rts
