@@ -16,7 +16,7 @@ line_dashes_high = r19
 line_is_inside = r17
 line_axis = r19                     ; of the longer side: 0 or 2
 ; Bit 7 is set if no cell needs a new colour.
-line_plain = r23
+line_plain = r17
 ORA_ZERO_PAGE = $05
 EOR_ZERO_PAGE = $45
 OPCODE_INY = $C8
@@ -29,7 +29,9 @@ OPCODE_DEY = $88
 ;;; routine line
 ; Draws from one point to another, both included.
 ;;; in: r8 r9, r10 r11, r12 r13, r14 r15
-;;; if linked(plot_spread)
+;;; if linked(plot_spread) && PLOT_SHIFT_X < 3 && PLOT_SHIFT_Y < 3
+    jmp line_spread
+;;; elseif linked(plot_spread)
     jmp line_by_dots
 ;;; elseif linked(plot_moved)
     ldx #shape_y2-shape_x1
@@ -139,8 +141,6 @@ OPCODE_DEY = $88
     jmp line_dashed
 @solid:
 ;;; endif
-    lsr line_count+1
-    ror line_is_inside              ; now the ninth bit of the count
     lda #0
     ldx pen_colour
     cpx bitmap_plain_ink
@@ -324,11 +324,9 @@ OPCODE_DEY = $88
     dex
 @flat_again:
     bne @flat_next
-    asl line_is_inside
-    bcc @done
-    clc
+    dec line_count+1
+    bmi @done
     lda #1
-    sta line_is_inside
     bne @flat_again
 @done:
     rts
@@ -336,6 +334,7 @@ OPCODE_DEY = $88
     lda dot_mask
     lsr
     bcc @flat_along
+;;; if HIRES_MODE && MULTICOLOUR_MODE
     lsr
     lda #8
     bcc @pixels_in_cell
@@ -351,7 +350,25 @@ OPCODE_DEY = $88
     inx
     clc
     jsr bitmap_cell_right
+;;; else
+@level_cell:
+    cpx #(8>>MULTICOLOUR_MODE)+1
+    bcc @flat_along
+    txa
+    sbc #8>>MULTICOLOUR_MODE
+    tax
+    lda cell_pixels
+    adc #8-1
+    sta cell_pixels
+    bcc @level_moved
+    inc cell_pixels+1
+;;; endif
+@level_moved:
+    lda dot_pattern
+    bit line_plain
+    bmi @level_byte
     jsr bitmap_ink_cell
+@level_byte:
     sta (cell_pixels),y
     jmp @level_cell
 @flat_new_row:
@@ -488,13 +505,14 @@ OPCODE_DEY = $88
 
 ;;; routine line_by_dots
 ; Draws a line that is spread by SCALE, or too long to be moved, with plot.
+    jsr line_measure
+;;; entry line_by_dots_measured
 ;;; if linked(line_pattern)
     lda line_pattern
     sta line_dashes_low
     lda line_pattern+1
     sta line_dashes_high
 ;;; endif
-    jsr line_measure
     lda line_height
     cmp line_width
     lda line_height+1

@@ -8,8 +8,9 @@ paint_from = r9
 from_column = paint_from+2
 from_edges = paint_from+3
 from_line = paint_from+7
-paint_head = r17
-paint_tail = r19
+paint_field = r17 ; points at a page of the ring, if handlers have their own
+paint_head = r19
+paint_tail = r20
 paint_seeds = r21
 ; In hires, a byte's pixels of the area's colour are `and paint_ones`, `eor paint_zeros`.
 paint_ones = r22
@@ -25,15 +26,19 @@ paint_changed = paint_cell+25
 paint_highs = paint_cell+26
 paint_both = paint_cell+27
 paint_ring = paint_cell+28
-paint_ring_end = paint_cell+29
 LEFT_SIDE = $80
 RIGHT_SIDE = $81
-PAINT_QUEUE_PAGES = 8
+paint_run_tops = paint_runs
+paint_run_ends = paint_runs+40
 
-;;; buffer paint_cell 30 working
+;;; buffer paint_cell 29 working
+
+;;; buffer paint_runs 80 working
+; For each column, a run of whole cells that are filled, and need not be tried from above or below:
+; its first line, or $FF if there is none, and the line after its last.
 
 ;;; buffer paint_queue 2048 page unguarded
-; A ring of cells whose neighbours are still to be tried, each as `paint_from` has it.
+; A ring of cells whose neighbours are still to be tried, with a page for each byte of `paint_from`.
 
 ;;; buffer paint_handler_queue 2048 page unguarded
 ; The ring is too large to save, so handlers have their own.
@@ -94,10 +99,17 @@ PAINT_QUEUE_PAGES = 8
     pla
     sta cell_pixels
 ;;; endif
+    lda #$FF
+    ldx #39
+@no_run:
+    sta paint_run_tops,x
+    dex
+    bpl @no_run
     lda #0
     sta paint_head
     sta paint_tail
 ;;; if shared(paint_queue)
+    sta paint_field
     php
     pla
     and #4                  ; the flag that holds interrupts off
@@ -110,54 +122,48 @@ PAINT_QUEUE_PAGES = 8
 @own_ring:
     lda #>paint_queue
 @ring:
-    tax
-    clc
-    adc #PAINT_QUEUE_PAGES
-    sta paint_ring_end
-    txa
     sta paint_ring
-;;; else
-    lda #>paint_queue
 ;;; endif
-    sta paint_head+1
-    sta paint_tail+1
     ldx #4
     ldy paint_entry
     jsr paint_try
 ;;; falls into paint_neighbours
 
 ;;; routine paint_neighbours
-    lda paint_head
-    cmp paint_tail
-    bne @take
-    lda paint_head+1
-    cmp paint_tail+1
+    ldy paint_head
+    cpy paint_tail
     bne @take
     rts
 @take:
-    ldy #0
-    .repeat 7, field
-    lda (paint_head),y
+    inc paint_head
+;;; if shared(paint_queue)
+    lda paint_ring
+    sta paint_field+1
+    .repeat 8, field
+    lda (paint_field),y
     sta paint_from+field
-    iny
+    inc paint_field+1
     .endrepeat
-;;; if linked(clip)
-    lda (paint_head),y
-    sta from_line
+;;; else
+    .repeat 8, field
+    lda paint_queue+256*field,y
+    sta paint_from+field
+    .endrepeat
 ;;; endif
-    ldx #paint_head-r0
-    jsr paint_advance
-    lda from_column
-    sta to_column
-    lda from_edges
+    ldx from_column
+    stx to_column
+    ldy from_edges
     beq @below
-    sta paint_seeds
-;;; if linked(clip)
-    lda from_line
-    sec
+    sec                             ; A is from_line
     sbc #8
+    bcc @below
+    cmp paint_run_tops,x
+    bcc @try_above
+    cmp paint_run_ends,x
+    bcc @below
+@try_above:
     sta to_line
-;;; endif
+    sty paint_seeds
     sec
     lda paint_from
     sbc #<320
@@ -165,39 +171,37 @@ PAINT_QUEUE_PAGES = 8
     lda paint_from+1
     sbc #>320
     sta cell_pixels+1
-    cmp #>bitmap
-    bcc @below
     ldx #1
     ldy #7
     jsr paint_try
+    ldx from_column
 @below:
-    lda from_edges+1
+    ldy from_edges+1
     beq @left
-    sta paint_seeds
-    clc
-;;; if linked(clip)
     lda from_line
+    cmp #200-8
+    bcs @left
     adc #8
+    cmp paint_run_tops,x
+    bcc @try_below
+    cmp paint_run_ends,x
+    bcc @left
+@try_below:
     sta to_line
-;;; endif
+    sty paint_seeds
+    clc
     lda paint_from
     adc #<320
     sta cell_pixels
-    tax
     lda paint_from+1
     adc #>320
     sta cell_pixels+1
-    cpx #<(bitmap+8000)
-    sbc #>(bitmap+8000)
-    bcs @left
     ldx #0
     ldy #0
     jsr paint_try
 @left:
-;;; if linked(clip)
     lda from_line
     sta to_line
-;;; endif
     lda from_edges+2
     beq @right
     ldx from_column
@@ -324,6 +328,20 @@ PAINT_QUEUE_PAGES = 8
     .repeat 4, edge
     sta to_edges+edge
     .endrepeat
+    ldx to_column
+    lda to_line
+    adc #8-1
+    cmp paint_run_tops,x
+    beq @run_top
+    ldy paint_run_ends,x
+    sta paint_run_ends,x
+    cpy to_line
+    beq @in_run
+@run_top:
+    lda to_line
+    sta paint_run_tops,x
+@in_run:
+    ldy #0
     jsr bitmap_ink_cell
     .repeat 7
     sta (cell_pixels),y
@@ -338,49 +356,40 @@ PAINT_QUEUE_PAGES = 8
     eor #$FF
     and to_edges,x
     sta to_edges,x
-    ldy #0
-    lda cell_pixels
-    sta (paint_tail),y
-    iny
-    lda cell_pixels+1
-    sta (paint_tail),y
-    iny
-    lda to_column
-    sta (paint_tail),y
-    .repeat 4, edge
-    iny
-    lda to_edges+edge
-    sta (paint_tail),y
-    .endrepeat
-;;; if linked(clip)
-    iny
-    lda to_line
-    sta (paint_tail),y
-;;; endif
-    ldx #paint_tail-r0
-;;; falls into paint_advance
-
-;;; routine paint_advance
-; Moves the pointer at r0 + X to the next place in the ring.
-    lda r0,x
-    clc
-    adc #8
-    sta r0,x
-    bcc @done
-    ldy r1,x
-    iny
+    ldy paint_tail
+    inc paint_tail
 ;;; if shared(paint_queue)
-    cpy paint_ring_end
-    bne @page
-    ldy paint_ring
+    lda paint_ring
+    sta paint_field+1
+    .repeat 2, field
+    lda cell_pixels+field
+    sta (paint_field),y
+    inc paint_field+1
+    .endrepeat
+    lda to_column
+    sta (paint_field),y
+    .repeat 4, edge
+    inc paint_field+1
+    lda to_edges+edge
+    sta (paint_field),y
+    .endrepeat
+    inc paint_field+1
+    lda to_line
+    sta (paint_field),y
 ;;; else
-    cpy #>paint_queue + PAINT_QUEUE_PAGES
-    bne @page
-    ldy #>paint_queue
+    .repeat 2, field
+    lda cell_pixels+field
+    sta paint_queue+256*field,y
+    .endrepeat
+    lda to_column
+    sta paint_queue+256*2,y
+    .repeat 4, edge
+    lda to_edges+edge
+    sta paint_queue+256*(3+edge),y
+    .endrepeat
+    lda to_line
+    sta paint_queue+256*7,y
 ;;; endif
-@page:
-    sty r1,x
-@done:
     rts
 
 ;;; routine paint_mixed

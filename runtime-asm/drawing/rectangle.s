@@ -93,10 +93,10 @@ BOX_RIGHT = %1101
     and line_pattern+1
     cmp #$FF
     beq fill_rectangle
-    jsr box_keep_corners
 ;;; if !linked(plot_moved)
     jmp bar_in_stripes
 ;;; else
+    jsr box_keep_corners
 @dashed_line:
     lda #BOX_TOP
     jsr box_side
@@ -288,79 +288,3 @@ BOX_RIGHT = %1101
 @done:
     rts
 ;;; endif
-
-;;; equates
-; Scratch. Words: the column that has been reached, and how many follow it.
-stripe_x = r18
-stripe_count = r20
-stripe_dashes = r22
-stripe_leftward = r16
-
-;;; routine bar_in_stripes
-; Every line of the dashed bar at box_corners starts the pattern at its first corner. So each dash is a
-; rectangle, whose sides this puts in box_corners.
-    jsr line_measure
-    ldx #1
-@word:
-    lda shape_x1,x
-    sta stripe_x,x
-    lda line_width,x
-    sta stripe_count,x
-    lda line_pattern,x
-    sta stripe_dashes,x
-    dex
-    bpl @word
-@gap:
-    lda stripe_dashes
-    lsr
-    bcc @advance
-    lda stripe_x
-    sta box_corners
-    lda stripe_x+1
-    sta box_corners+1
-@dash:
-    lda stripe_dashes
-    and #2
-    beq @fill
-    jsr @step
-    bcs @dash
-@fill:
-    ldx #7
-@corner:
-    lda box_corners,x
-    sta shape_x1,x
-    dex
-    bpl @corner
-    lda stripe_x
-    sta shape_x2
-    lda stripe_x+1
-    sta shape_x2+1
-    jsr fill_rectangle
-@advance:
-    jsr @step
-    bcs @gap
-    rts
-@step:                              ; clears the carry if there is no further column
-    clc
-    lda stripe_count
-    bne @count
-    lda stripe_count+1
-    beq @done
-    dec stripe_count+1
-@count:
-    dec stripe_count
-    lda stripe_dashes
-    lsr
-    ror stripe_dashes+1
-    ror stripe_dashes
-    lda stripe_leftward
-    ora #1
-    clc
-    adc stripe_x
-    sta stripe_x
-    lda stripe_leftward
-    adc stripe_x+1
-    sta stripe_x+1
-    sec
-@done:
-    rts

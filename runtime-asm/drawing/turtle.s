@@ -3,7 +3,9 @@
 ;;; buffer turtle_at 4 working
 ; The position, x and then y.
 
-;;; buffer turtle_to 4 working
+;;; equates
+turtle_to = shape_x2
+
 ;;; buffer turtle_length 1 working
 ;;; zeropage turtle_text 2 working
 
@@ -90,13 +92,12 @@ turtle_signs:
 ;;; routine turtle_go
 ; Goes to turtle_to, as turtle_lifted says, and puts the pen down again.
     ldx #3
+    bit turtle_lifted
 @points:
     lda turtle_at,x
     sta shape_x1,x
-    lda turtle_to,x
-    sta shape_x2,x
-    bit turtle_lifted
     bvs @stays
+    lda turtle_to,x
     sta turtle_at,x
 @stays:
     dex
@@ -227,51 +228,66 @@ turtle_signs:
 ; Reads a decimal number into r0, which is 1 if there are no digits. Keeps X.
     ldy #0
     sty r1
-    sty r0
-    jsr @digit
-    bcc @add
-    inc r0
-    rts
-@add:
-    pha
-    asl r0
-    rol r1
-    lda r0
-    ldy r1
-    .repeat 2
-    asl r0
-    rol r1
-    .endrepeat
-    jsr @add_word
-    pla
-    ldy #0
-    jsr @add_word
-    jsr turtle_read
-    jsr @digit
-    bcc @add
-    rts
+    lda #1
+    sta r0
 @digit:
-    ; Clears carry if a digit is next, and gives its value.
-    ldy #0
     cpy turtle_length
-    bcs @done
+    bcs @end
     lda (turtle_text),y
     eor #'0'
     cmp #10
-    rts
-@add_word:
+    bcs @end
+    cpy #0
+    beq @taken
+    sta r2
+    lda r1
+    sta r3
+    lda r0
+    .repeat 2
+    asl
+    rol r3
+    .endrepeat
     clc
     adc r0
     sta r0
-    tya
+    lda r3
     adc r1
+    asl r0
+    rol
     sta r1
+    lda r2
+    clc
+    adc r0
+    bcc @taken
+    inc r1
+@taken:
+    sta r0
+    iny
+    bne @digit
+@end:                               ; carry is set
+    tya
+    eor #$FF
+    adc turtle_length
+    sta turtle_length
+    tya
+    clc
+    adc turtle_text
+    sta turtle_text
+    bcc @done
+    inc turtle_text+1
 @done:
     rts
 
 ;;; routine turtle_apply_scale
 ; Multiplies r0 by the scale.
     lda turtle_scale
+    cmp #4
+    bne @scaled
+    lda r1                          ; as the product would, this loses the top two bits
+    and #$3F
+    sta r1
+    rts
+@scaled:
     sta r2
     ldx #0
     ldy #0

@@ -51,6 +51,7 @@ pub const FORMS: &[Form] = &[
 pub struct Formula {
     routine: Expr,
     reads_screen: bool,
+    reads_second: bool,
 }
 
 #[derive(Default)]
@@ -209,7 +210,8 @@ fn compile(
         mode: Format::current(cx).mode,
     };
     let code = parse(&mut compiler).filter(|_| compiler.words.next().is_none())?;
-    let reads_screen = code.contains(&Datum::Low(Symbol::Runtime(symbol::CELL_PIXELS), 0));
+    let [reads_screen, reads_second] = [symbol::CELL_PIXELS, symbol::BLIT_OTHER]
+        .map(|pointer| code.contains(&Datum::Low(Symbol::Runtime(pointer), 0)));
     let routine = cx.data(Object::data(
         "blit formula",
         [code, bytes([opcode::RTS])].concat(),
@@ -217,6 +219,7 @@ fn compile(
     Some(Formula {
         routine,
         reads_screen,
+        reads_second,
     })
 }
 
@@ -291,19 +294,18 @@ pub fn draw(
         }
     };
     let at = corner(cx, args)?;
-    cx.store(
-        &Place::runtime(symbol::BLIT_FORMULA, Type::Word),
-        formula.routine,
-    );
-    cx.store(
-        &Place::runtime(symbol::BLIT_DISTANCE, Type::Word),
-        second.clone() - first.clone(),
-    );
-    let action = match (with_colours, formula.reads_screen) {
-        (false, _) => routine::CELL_BLIT_PIXELS,
-        (true, false) => routine::CELL_BLIT,
-        (true, true) => routine::CELL_BLIT_OVER,
+    if formula.reads_second {
+        cx.store(
+            &Place::runtime(symbol::BLIT_DISTANCE, Type::Word),
+            second.clone() - first.clone(),
+        );
+    }
+    let (choose, action) = match (with_colours, formula.reads_screen) {
+        (false, _) => (routine::BLIT_CHOOSE, routine::CELL_BLIT_PIXELS),
+        (true, false) => (routine::BLIT_CHOOSE, routine::CELL_BLIT),
+        (true, true) => (routine::BLIT_CHOOSE_OVER, routine::CELL_BLIT_OVER),
     };
+    cx.call(choose, [formula.routine]);
     each_cell(cx, first.clone(), at.x, at.y, action);
     Ok(())
 }
