@@ -12,6 +12,8 @@ struct Scene {
     source: String,
     random: Rng,
     pattern: u16,
+    /// The powers of two of SCALE, which only `line` applies.
+    scale: Point,
     /// With black, these are as many colours as a multicolour cell holds.
     colours: &'static [u8],
 }
@@ -23,6 +25,7 @@ impl Scene {
             source: setup.opening(),
             random: Rng::with_seed(seed),
             pattern: u16::MAX,
+            scale: (0, 0),
             colours: if seed.is_multiple_of(2) {
                 &[1, 1, 1, 0]
             } else {
@@ -56,7 +59,7 @@ impl Scene {
         let mut error = 2 * minor - major;
         for dot in 0..=major {
             if self.pattern >> (dot % 16) & 1 == 1 {
-                self.canvas.plot(x, y);
+                self.canvas.plot(x << self.scale.0, y << self.scale.1);
             }
             let turns = error >= 0;
             x += if across > down || turns { step_x } else { 0 };
@@ -288,6 +291,29 @@ fn dashes_restart_with_each_line() {
         scene.say(format!("SET LINE {}", scene.pattern));
         scene.add_any(25);
     });
+}
+
+#[test]
+fn scale_spreads_the_dots_of_lines() {
+    fn draw<const ACROSS: i32, const DOWN: i32>(scene: &mut Scene) {
+        scene.scale = (ACROSS, DOWN);
+        scene.say(format!("SCALE {ACROSS},{DOWN}"));
+        for count in 0..30 {
+            if count == 20 {
+                scene.pattern = scene.random.u16(..);
+                scene.say(format!("SET LINE {}", scene.pattern));
+            }
+            let [from, to] = [scene.point(), scene.point()].map(|(x, y)| (x >> ACROSS, y >> DOWN));
+            let colour = scene.colour();
+            scene.say(format!(
+                "DRAW {},{} TO {},{},{colour}",
+                from.0, from.1, to.0, to.1
+            ));
+            scene.line(from, to);
+        }
+    }
+    check_scenes(draw::<2, 1>);
+    check_scenes(draw::<0, 2>);
 }
 
 #[test]

@@ -1,0 +1,10 @@
+' A picture of 32 by 32 is drawn.
+BITMAP ENABLE (320, 200, 2)
+CLS BLACK
+INK WHITE
+LINE 0, 0 TO 31, 20: CIRCLE 12, 18, 9
+shape := NEW IMAGE(32, 32)
+GET IMAGE shape FROM 0, 0
+POKE $D7FF, 1
+PUT IMAGE shape AT 64, 64
+POKE $D7FF, 2
