@@ -24,7 +24,6 @@ blit_spare = r23
 ;;; routine blit_choose_over
 ; Sets the formula of cell_blit_over.
 ;;; in: A X
-;;; working blit_over_call+1 2
     sta blit_over_call+1
     stx blit_over_call+2
 ;;; falls into blit_choose
@@ -32,13 +31,13 @@ blit_spare = r23
 ;;; routine blit_choose
 ; Sets the formula of the others.
 ;;; in: A X
-;;; working blit_call+1 2
     sta blit_call+1
     stx blit_call+2
     rts
 
 ;;; routine cell_blit_over
 ; For picture_each_cell: as cell_blit, but a cell that gains no bits keeps its colours.
+;;; working blit_over_call+1 2
 ;;; if linked(blit_other)
     jsr blit_find_other
 ;;; endif
@@ -63,6 +62,7 @@ blit_over_call:
 
 ;;; routine cell_blit
 ; For picture_each_cell: combines the pixels, and takes the first source's colours.
+;;; working blit_call+1 2
 ;;; uses bitmap_reads_third_colours
     jsr cell_put_colours
 ;;; entry cell_blit_pixels
