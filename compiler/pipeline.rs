@@ -10,7 +10,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use self::fit::Attempt;
 use crate::asm::{self, Kind, Owner, Placement, Section};
 use crate::c64::{self, Image, LinkError};
 use crate::opt::{self, Optimisation, PassManager};
@@ -90,12 +89,7 @@ pub fn show(
         Stage::Ir => {
             let checked = pipeline.check()?;
             let program = pipeline.report(lowered(&checked))?;
-            let passes = optimised(
-                program,
-                &Attempt::at(options.optimisation),
-                &mut pipeline.observer,
-            );
-            Some(passes.program.to_string())
+            Some(optimised(program, options.optimisation, &mut pipeline.observer).to_string())
         }
         Stage::Assembly => Some(pipeline.build()?.assembly()),
         Stage::After(pass) => pipeline.show_after(&pass),
@@ -186,12 +180,12 @@ impl<'p> Pipeline<'p> {
     fn generate(
         &mut self,
         checked: &tree::Program,
-        attempt: &mut Attempt,
+        prepared: ir::Program,
+        goal: Optimisation,
+        mut found: Vec<Diagnostic>,
     ) -> Result<Image, LinkError> {
-        let program = lowered(checked)?;
-        let mut found = program.recursion_warnings();
-        let mut passes = optimised(program, attempt, &mut self.observer);
-        attempt.goal = passes.goal;
+        let mut passes = PassManager::new(prepared, goal, &mut self.observer);
+        opt::pursue_goal(&mut passes);
         fit::check_least_size(&passes.program)?;
         let mut needs = needs_of(checked, &passes.program);
         let facts = mos6502::lower_to_bytes(&mut passes);
@@ -337,16 +331,17 @@ fn lowered(checked: &tree::Program) -> Result<ir::Program, Vec<Diagnostic>> {
     Ok(program)
 }
 
-fn optimised<'a>(
-    program: ir::Program,
-    attempt: &Attempt,
-    observer: &'a mut Observer,
-) -> PassManager<'a> {
-    let mut passes = PassManager::new(program, attempt.goal, observer);
-    passes.room_for_speed = attempt.room_for_speed;
+fn prepared(program: ir::Program, goal: Optimisation, observer: &mut Observer) -> PassManager<'_> {
+    let mut passes = PassManager::new(program, goal, observer);
     passes.run("lower", |_| ());
-    opt::optimise(&mut passes);
+    opt::prepare(&mut passes);
     passes
+}
+
+fn optimised(program: ir::Program, goal: Optimisation, observer: &mut Observer) -> ir::Program {
+    let mut passes = prepared(program, goal, observer);
+    opt::pursue_goal(&mut passes);
+    passes.program
 }
 
 /// What the program asks of the runtime, apart from what its compiled code names.

@@ -7,8 +7,6 @@ use crate::source::Observer;
 pub struct PassManager<'a> {
     pub program: Program,
     pub goal: Optimisation,
-    /// The goal changes from speed to size if the code looks to need more bytes than this.
-    pub room_for_speed: usize,
     pub observer: &'a mut Observer,
     /// Skips every pass but the first run of the observed one, which lets a test run a pass alone.
     pub isolates: bool,
@@ -19,7 +17,6 @@ impl<'a> PassManager<'a> {
         Self {
             program,
             goal,
-            room_for_speed: usize::MAX,
             observer,
             isolates: false,
         }

@@ -1,4 +1,4 @@
-//! The optimiser: one file a pass, in the order that `optimise` gives.
+//! The optimiser: one file a pass, in the order that `prepare` and `pursue_goal` give.
 
 mod algebra;
 pub mod analysis;
@@ -39,12 +39,7 @@ pub struct Budget(usize);
 impl Budget {
     /// Small programs can afford to double; large ones need their memory.
     fn for_program(program: &Program) -> Self {
-        let size: usize = program
-            .functions
-            .values()
-            .map(analysis::function_size)
-            .sum();
-        Self(700 + size / 20)
+        Self(700 + analysis::program_size(program) / 20)
     }
 
     fn spend(&mut self, bytes: usize) -> bool {
@@ -57,7 +52,8 @@ impl Budget {
 /// Hot calls within hot calls are inlined to this depth.
 const INLINING_ROUNDS: usize = 3;
 
-pub fn optimise(passes: &mut PassManager) {
+/// The passes that are the same for speed and for size.
+pub fn prepare(passes: &mut PassManager) {
     if passes.goal == Optimisation::Off {
         return;
     }
@@ -65,13 +61,11 @@ pub fn optimise(passes: &mut PassManager) {
     passes.run("inline", inline::where_smaller);
     passes.run("scalars", scalars::run);
     simplify(passes);
-    let sizes = passes
-        .program
-        .functions
-        .values()
-        .map(analysis::function_size);
-    if sizes.sum::<usize>() > passes.room_for_speed {
-        passes.goal = Optimisation::Size;
+}
+
+pub fn pursue_goal(passes: &mut PassManager) {
+    if passes.goal == Optimisation::Off {
+        return;
     }
     if passes.goal == Optimisation::Speed {
         let budget = &mut Budget::for_program(&passes.program);

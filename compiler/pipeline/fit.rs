@@ -1,29 +1,14 @@
 //! Gives up speed where a program would not fit, without compiling a hopeless one twice.
 
-use super::Pipeline;
+use super::{Pipeline, lowered, prepared};
 use crate::c64::{self, Image, LinkError};
 use crate::opt::Optimisation;
+use crate::opt::analysis::program_size;
 use crate::source::Diagnostic;
 use crate::{ir, lower, tree};
 
 /// Code for speed may by chance be smaller than code for size, but not by this many bytes.
 const BEYOND_LUCK: usize = 4096;
-
-/// What one try at compiling a program aims for.
-pub(super) struct Attempt {
-    pub goal: Optimisation,
-    /// If the code looks larger than this, the goal becomes size on the way.
-    pub room_for_speed: usize,
-}
-
-impl Attempt {
-    pub fn at(goal: Optimisation) -> Self {
-        Self {
-            goal,
-            room_for_speed: usize::MAX,
-        }
-    }
-}
 
 pub(super) fn check_least_size(program: &ir::Program) -> Result<(), LinkError> {
     lower::check_least_size(program, c64::MEMORY.loadable.len())
@@ -32,21 +17,26 @@ pub(super) fn check_least_size(program: &ir::Program) -> Result<(), LinkError> {
 
 impl Pipeline<'_> {
     pub(super) fn generate_to_fit(&mut self, checked: &tree::Program) -> Result<Image, LinkError> {
-        let mut first = Attempt {
-            goal: self.options.optimisation,
-            room_for_speed: c64::MEMORY.loadable.len(),
-        };
-        let result = self.generate(checked, &mut first);
-        let for_size = match (first.goal, result) {
-            (Optimisation::Speed, Err(LinkError::TooLarge(..))) => {
-                self.generate(checked, &mut Attempt::at(Optimisation::Size))
-            }
-            (goal, result) if goal == self.options.optimisation => return result,
-            (_, result @ Err(LinkError::TooLarge(_, BEYOND_LUCK..))) => result,
-            (_, result) => match self.generate(checked, &mut Attempt::at(Optimisation::Speed)) {
-                Err(LinkError::TooLarge(..)) => result,
+        let (program, wanted) = (lowered(checked)?, self.options.optimisation);
+        let warnings = program.recursion_warnings();
+        let prepared = prepared(program, wanted, &mut self.observer).program;
+        let mut generate = |goal| self.generate(checked, prepared.clone(), goal, warnings.clone());
+        if wanted != Optimisation::Speed {
+            return generate(wanted);
+        }
+        let for_size = if program_size(&prepared) <= c64::MEMORY.loadable.len() {
+            match generate(Optimisation::Speed) {
+                Err(LinkError::TooLarge(..)) => generate(Optimisation::Size),
                 for_speed => return for_speed,
-            },
+            }
+        } else {
+            match generate(Optimisation::Size) {
+                hopeless @ Err(LinkError::TooLarge(_, BEYOND_LUCK..)) => hopeless,
+                for_size => match generate(Optimisation::Speed) {
+                    Err(LinkError::TooLarge(..)) => for_size,
+                    for_speed => return for_speed,
+                },
+            }
         };
         let message = "the program fits in memory only when optimised for size, as with -Os";
         (self.diagnostics).extend(for_size.is_ok().then(|| Diagnostic::warning(None, message)));

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Attempt, Options, Pipeline, lowered, optimised};
+use super::{Options, Pipeline, lowered, optimised};
 use crate::abi::setting;
 use crate::c64::Image;
 use crate::expand::probes::{self, SLOT_SIZE};
@@ -109,7 +109,7 @@ impl Pipeline<'_> {
     /// The slots to which the optimised program may write more than a byte.
     fn slots_with_high_bytes(&self, program: &tree::Program) -> Option<FxHashSet<usize>> {
         let (goal, mut observer) = (self.options.optimisation, Observer::default());
-        let program = optimised(lowered(program).ok()?, &Attempt::at(goal), &mut observer).program;
+        let program = optimised(lowered(program).ok()?, goal, &mut observer);
         let port = program.exports.iter().find(|it| it.0 == probes::LABEL)?.1;
         let mut slots = FxHashSet::default();
         for function in program.functions.values() {

@@ -28,7 +28,8 @@ fn lowered(source: &[u8]) -> Option<Program> {
 fn optimise(program: Program) -> Program {
     let mut observer = Observer::default();
     let mut passes = PassManager::new(program, Optimisation::Speed, &mut observer);
-    opt::optimise(&mut passes);
+    opt::prepare(&mut passes);
+    opt::pursue_goal(&mut passes);
     passes.program
 }
 

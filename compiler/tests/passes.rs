@@ -27,7 +27,8 @@ fn observe(input: &str, pass: Option<&str>) -> Observer {
     };
     let mut passes = PassManager::new(ir_reader::read(input), Optimisation::Speed, &mut observer);
     passes.isolates = pass.is_some();
-    opt::optimise(&mut passes);
+    opt::prepare(&mut passes);
+    opt::pursue_goal(&mut passes);
     let facts = mos6502::lower_to_bytes(&mut passes);
     if passes.observer.dumps.is_empty() {
         let lowered = mos6502::compile_functions(passes, facts);

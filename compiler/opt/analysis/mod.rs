@@ -12,4 +12,4 @@ pub use frequency::{HOT, VERY_HOT, edge_frequency, estimate_frequencies};
 pub use induction::trip_count;
 pub use liveness::Liveness;
 pub use ranges::{FunctionRanges, Interval, Ranges};
-pub use size::{block_size, function_size};
+pub use size::{block_size, function_size, program_size};

@@ -1,6 +1,10 @@
 //! A rough count of the bytes that code will take, for the passes that copy it.
 
-use crate::ir::{Binary, Block, ExitKind, Function, Op};
+use crate::ir::{Binary, Block, ExitKind, Function, Op, Program};
+
+pub fn program_size(program: &Program) -> usize {
+    program.functions.values().map(function_size).sum()
+}
 
 pub fn function_size(function: &Function) -> usize {
     function
