@@ -35,6 +35,7 @@ fn the_catalogue_and_the_linker_agree_on_what_asks_for_the_screen_mode() {
         "screen_multicolour",
         "screen_select",
         "screen_text",
+        "string_exchange",
         "text_mode_changed",
         "upper_blocks_move",
     ];
