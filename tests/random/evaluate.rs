@@ -271,7 +271,8 @@ impl Evaluator<'_> {
             && [start, limit, step.abs()]
                 .iter()
                 .all(|&value| ty.ty.holds(value));
-        defined.then_some(left >= 0)
+        // As with ugbc, a step that lands on the start means that the index was moved back before it.
+        defined.then_some(left >= 0 && (first || ahead > 0))
     }
 
     fn call(&mut self, routine: usize, arguments: &[Expr]) -> Option<Option<Value>> {
