@@ -111,6 +111,7 @@ square_difference_high = product_pointers+6
 ;;; out: X A
 ;;; clobbers: A X
 ;;; pure
+;;; if linked(fast_multiplication)
     sta square_sum_low
     sta square_sum_high
     eor #$FF
@@ -125,6 +126,13 @@ square_difference_high = product_pointers+6
     cpy #$80
     bcc @done
     sbc square_sum_low
+;;; else
+    sta r2
+    jsr multiply_8
+    cpy #$80
+    bcc @done
+    sbc r2
+;;; endif
 @done:
     rts
 

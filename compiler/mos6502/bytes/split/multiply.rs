@@ -4,7 +4,7 @@ use super::arithmetic::pass_cost;
 use super::{Bytes, Number, Splitter};
 use crate::abi::{routine, symbol};
 use crate::ir::{Address, ObjectData, Op, Symbol, Value, Width};
-use crate::opt::analysis::Interval;
+use crate::opt::analysis::{HOT, Interval};
 
 /// The longest table of products that hot code gets.
 const LONGEST_TABLE: i64 = 64;
@@ -108,14 +108,16 @@ impl Splitter<'_> {
         let fits =
             |number: &Number| [false, true].map(|it| number.range.significant_bytes(it) == 1);
         let (low, other) = (long.bytes[0], short.bytes[0]);
-        let is_square = low == other && long.range == short.range;
+        // Squares and the product of a word need the tables.
+        let has_tables = self.is_hot();
+        let is_square = has_tables && low == other && long.range == short.range;
         Some(match (fits(long), fits(short)) {
             ([true, _], _) if is_square => self.call(routine::SQUARE_8.id(), &[low]),
             ([_, true], _) if is_square => self.call(routine::SQUARE_8_SIGNED.id(), &[low]),
             ([true, _], _) => return None,
             ([_, true], [true, _]) => self.call(routine::MULTIPLY_8_MIXED.id(), &[low, other]),
             ([_, true], [_, true]) => self.call(routine::MULTIPLY_8_SIGNED.id(), &[low, other]),
-            (_, [true, _]) => {
+            (_, [true, _]) if has_tables => {
                 let args = [low, long.bytes[1], other];
                 self.call(routine::MULTIPLY_16_BY_8_LOW.id(), &args)
             }
@@ -134,7 +136,7 @@ impl Splitter<'_> {
             (right, left)
         };
         if width == Width::Word
-            && self.is_hot()
+            && self.function.blocks[self.block].frequency >= HOT
             && let Some(product) = self.multiply_by_byte(long, short)
         {
             self.want_if_hot(symbol::FAST_MULTIPLICATION);
