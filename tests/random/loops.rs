@@ -60,9 +60,13 @@ impl Generator {
         if low < 0 || high > 1000 || !self.chance(4) {
             return literal(usual);
         }
-        // A literal that the counter cannot hold would be an error.
+        // A literal that the counter cannot hold would be an error, with or without a sign.
+        let is_literal = |expr: &Expr| match expr.node {
+            Node::Negate => expr.operands[0].literal().is_some(),
+            _ => expr.literal().is_some(),
+        };
         Some(self.without_calls(|this| this.index(high + 1, 0)))
-            .filter(|computed| computed.literal().is_none())
+            .filter(|computed| !is_literal(computed))
             .unwrap_or_else(|| literal(usual))
     }
 
