@@ -470,12 +470,21 @@ float_wave:
     bne @by_logarithm
     jsr float_pull_second
     jsr @one
-    lda #8
-    sta r21
+    ldx #9
+    lda r23
+    beq @done
+@leading_zero:
+    dex
+    asl a
+    bcc @leading_zero
+    sta r23
+    stx r21
+    bcs @one_bit
 @bit:
     jsr float_square
     asl r23
     bcc @next
+@one_bit:
     ldx #r16
     jsr float_second_from
     jsr float_multiply
