@@ -51,7 +51,7 @@ pub use source::{Diagnostic, FileId, Files, MemoryFiles, Severity, SourceMap, Sp
 #[doc(hidden)]
 pub mod internal {
     pub use crate::asm::{Kind, Owner};
-    pub use crate::c64::{MemoryMap, Region, media};
+    pub use crate::c64::{MemoryMap, media};
     pub use crate::pipeline::{Stage, link_alone, show, trial};
     pub use crate::{debug, editor, emulator};
 

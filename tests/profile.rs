@@ -246,3 +246,36 @@ IF a(58) + a(59) > 300 THEN COLOR BORDER RED";
     let harmless = source.replace("a(58) + a(59) > 300", "a(58) > 150");
     assert!(profile(&harmless, "--frames 60").contains("DIM a(60) AS BYTE"));
 }
+
+#[test]
+fn nor_is_one_whose_differences_would_wrap_in_a_program_that_multiplies_much() {
+    let source = "\
+DIM table(100), column(40), total AS LONG
+POKEW 700, 90
+last = PEEKW(700)
+FOR i = 0 TO 39: column(i) = PEEKW(700) - 90 + i: NEXT
+POKE $D7FF, 1
+FOR pass = 1 TO 30
+  FOR k = 1 TO 3: FOR i = 0 TO last: table(i) = table(last - i) XOR i: NEXT: NEXT
+  FOR i = 0 TO 39
+    x = column(i)
+    total = total + (x - 6) * (x - 7) + (x - 8) * (x - 9) + (x - 10) * (x - 11)
+  NEXT
+NEXT
+POKE $D7FF, 2
+CLS: PRINT total";
+    let profile = profile(source, "--timed");
+    assert!(
+        !profile.contains("DIM x AS BYTE") && !profile.contains("unchecked"),
+        "{profile}"
+    );
+}
+
+#[test]
+fn a_handler_has_one_row() {
+    let source =
+        "EVERY 1 TICKS GOSUB beat: EVERY ON: HALT\nbeat: INC n: POKE 2, n: EVERY ON: RETURN";
+    let profile = profile(source, "--frames 20");
+    let rows = profile.lines().filter(|line| line.ends_with("  beat"));
+    assert_eq!(rows.count(), 1, "{profile}");
+}

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use ugb64::internal::Owner;
 use ugb64::internal::emulator::{Machine, Standard};
-use ugb64::internal::{Owner, Region};
 
 use super::frames::Activity;
 use super::lines::{self, Key, Row, hottest_first, percent};
@@ -81,16 +81,20 @@ impl Totals {
 
     /// The detail is the number of calls.
     fn regions(&self, built: &Built, owner: Owner) -> Vec<Row> {
-        let row = |region: &Region| {
-            let tallies = &self.tallies[region.addresses()];
-            Row {
-                cycles: tallies.iter().map(|it| it.cycles + it.runtime_cycles).sum(),
-                detail: tallies.iter().map(|it| it.calls).sum(),
-                name: region.name.clone(),
-            }
-        };
+        // A handler has its name twice: the code that saves the program's state bears it too.
+        let mut rows: BTreeMap<&str, Row> = BTreeMap::new();
         let regions = built.image.map().regions.iter();
-        regions.filter(|it| it.owner == owner).map(row).collect()
+        for region in regions.filter(|it| it.owner == owner) {
+            let tallies = &self.tallies[region.addresses()];
+            let row = rows.entry(&region.name).or_insert_with(|| Row {
+                cycles: 0,
+                detail: 0,
+                name: region.name.clone(),
+            });
+            row.cycles += (tallies.iter().map(|it| it.cycles + it.runtime_cycles)).sum::<u64>();
+            row.detail = row.detail.max(tallies.iter().map(|it| it.calls).sum());
+        }
+        rows.into_values().collect()
     }
 
     pub fn report(&self, built: &Built, standard: Standard, top: usize) -> String {

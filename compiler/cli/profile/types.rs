@@ -94,7 +94,8 @@ impl Adviser<'_> {
             Some(harmless) => (harmless, "the run worked with the same values"),
             None => (
                 candidates,
-                "its values depend on its speed, so check that no sum of bytes passes 255",
+                "its values depend on its speed, so they are unchecked:\n\
+                 see that no sum or difference of bytes leaves their range",
             ),
         };
         let cycles = match self.cycles_left(&chosen) {
@@ -105,7 +106,7 @@ impl Adviser<'_> {
         };
         let mut report = format!(
             "\nThese stayed within a byte, which the compiler cannot prove. Other input may need more.\n\
-             With these types, {cycles}{verdict}.\n\n{:>11} {:>15}  where, and what to write\n",
+             With all these types, {cycles}{verdict}.\n\n{:>11} {:>15}  where, and what to write\n",
             "its lines", "values"
         );
         for candidate in &chosen {
@@ -162,7 +163,11 @@ impl Adviser<'_> {
     /// There is no telling if a mere change of speed does so too.
     fn harmless(&self, candidates: &[Candidate], values: &Values) -> Option<Vec<Candidate>> {
         let repeats = |options: &Options, chosen: &[Candidate]| {
-            let frames = values.frames + values.frames / 2;
+            // With its probes, a program that multiplies much is several times slower under -Os.
+            let frames = match options.optimisation == self.options.optimisation {
+                true => values.frames + values.frames / 2,
+                false => 4 * values.frames,
+            };
             let run = |trial| Values::of(&trial, self.args, &self.built.image, frames);
             let again = self.build(options, chosen, true).and_then(run);
             again.is_some_and(|again| values.are_repeated_by(&again))
@@ -193,18 +198,19 @@ impl Adviser<'_> {
 
     /// As a percentage. It is unknown for a program that neither waits nor ends, and so uses them all.
     fn cycles_left(&self, chosen: &[Candidate]) -> Option<f64> {
-        let work = |chosen| {
+        let measure = |chosen| {
             let trial = self.build(&self.options, chosen, false)?;
-            let profile = self.args.measure(&trial.image, &self.built.image).ok()?;
-            let frames = &profile.frames.all;
-            match profile.is_complete {
-                true => Some(profile.totals.working_cycles()),
-                false => (frames.iter().map(|it| it.busy()).sum::<u64>())
-                    .checked_div(frames.len() as u64),
-            }
+            self.args.measure(&trial.image, &self.built.image).ok()
         };
-        let before = work(&[])?;
-        Some(percent(work(chosen)?, before))
+        let (before, after) = (measure(&[])?, measure(chosen)?);
+        if before.is_complete && after.is_complete {
+            let [before, after] = [before, after].map(|it| it.totals.working_cycles());
+            return Some(percent(after, before));
+        }
+        // The quicker run gets further, perhaps to other work, so only frames that both reach count.
+        let count = before.frames.all.len().min(after.frames.all.len());
+        let busy = |run: &Profile| run.frames.all[..count].iter().map(|it| it.busy()).sum();
+        (count > 0).then(|| percent(busy(&after), busy(&before)))
     }
 }
 

@@ -39,7 +39,7 @@ pub const FORMS: &[Form] = &[
             instruments!(),
             "} | number} ON voices"
         ),
-        "Chooses the sound of later notes and tones, by its General MIDI name or its number from 1 to 128.",
+        "Chooses the sound of later notes and tones, by its General MIDI name or a constant number from 1 to 128.",
         |cx, args| {
             let named = args
                 .choice("name")

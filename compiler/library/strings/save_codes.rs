@@ -15,7 +15,7 @@ pub const FORMS: &[Form] = &[
     ),
     Form::function(
         "= DECRYPT(text, key TO target)",
-        "Undoes ENCRYPT into a variable, and is TRUE if the checksum was right.",
+        "Undoes ENCRYPT into a variable or an array that is not a string, and is TRUE if the checksum was right.",
         |cx, args| {
             let text = cx.arg_as(args, "text", Type::String)?;
             decrypt(cx, args, text)
