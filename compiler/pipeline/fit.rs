@@ -24,7 +24,9 @@ impl Pipeline<'_> {
         if wanted != Optimisation::Speed {
             return generate(wanted);
         }
-        let for_size = if program_size(&prepared) <= c64::MEMORY.loadable.len() {
+        // The estimate is often twice the real size, so a program a little over it may well fit.
+        let may_fit = program_size(&prepared) <= c64::MEMORY.loadable.len() * 5 / 4;
+        let for_size = if may_fit {
             match generate(Optimisation::Speed) {
                 Err(LinkError::TooLarge(..)) => generate(Optimisation::Size),
                 for_speed => return for_speed,
