@@ -28,10 +28,7 @@ pub fn require(program: &mut Program) {
             .map(|it| (usize::from(it.address), it.bytes.len()));
         files.any(|(address, length)| address < start + size && start < address + length)
     };
-    let text = program.settings.get(&setting::TEXT_SCREEN_AT);
-    let text = text
-        .copied()
-        .unwrap_or(setting::TEXT_SCREEN_AT.default_value()) as usize;
+    let text = program.value_of(setting::TEXT_SCREEN_AT) as usize;
     let has_bitmap = program.screens.hires || program.screens.multicolour;
     let wanted = [
         (symbol::BLANK_TEXT, Screen::Text, !is_loaded(text, 1000)),

@@ -106,6 +106,27 @@ impl Cfg {
         self.loops_around(block).find(|&around| around >= index) == Some(index)
     }
 
+    /// The blocks on the ways from `first` to those in `pending`, with these but without `first`,
+    /// unless there are more than `most`.
+    pub fn blocks_back_to(
+        &self,
+        first: Block,
+        mut pending: Vec<Block>,
+        most: usize,
+    ) -> Option<Vec<Block>> {
+        let mut blocks = Vec::new();
+        while let Some(block) = pending.pop() {
+            if block != first && !blocks.contains(&block) {
+                blocks.push(block);
+                pending.extend(self.predecessors[block].iter().map(|entry| entry.0));
+            }
+            if blocks.len() > most {
+                return None;
+            }
+        }
+        Some(blocks)
+    }
+
     /// Solves a problem whose facts flow forward. `along` gives what a block passes on through each of its edges.
     pub fn settle_forward<T: Copy + Default + PartialEq, Passed: Fn(usize) -> T>(
         &self,

@@ -221,6 +221,13 @@ impl Function {
         }
     }
 
+    /// Whether `value` is `0 - operand`.
+    pub fn negates(&self, value: Value, operand: Value) -> bool {
+        self.op(value) == Op::Binary(Binary::Sub)
+            && self.as_constant(self.arg(value, 0)) == Some(0)
+            && self.arg(value, 1) == operand
+    }
+
     /// The known address to which an index may have been added.
     pub fn base(&self, mut value: Value) -> Option<Address> {
         loop {
@@ -348,6 +355,12 @@ impl Function {
     pub fn uses(&self) -> impl Iterator<Item = Value> {
         let in_bodies = self.instructions().flat_map(|inst| &inst.args).copied();
         in_bodies.chain(self.blocks.values().flat_map(|block| block.exit.uses()))
+    }
+
+    pub fn uses_in(&self, block: Block) -> impl Iterator<Item = Value> {
+        let data = &self.blocks[block];
+        let in_body = data.body.iter().flat_map(|&value| &self.values[value].args);
+        in_body.copied().chain(data.exit.uses())
     }
 
     pub fn use_counts(&self) -> SecondaryMap<Value, u32> {

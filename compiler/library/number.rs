@@ -106,7 +106,7 @@ fn compare(
     let [left, right] = operands;
     let operands = [cx.snapshot(left)?, cx.snapshot(right)?];
     let sign = cx.later_value(Type::SignedByte, move |cx| {
-        let widest = cx.value_of(setting::NUMBER_SIZE);
+        let widest = cx.program().value_of(setting::NUMBER_SIZE);
         sign_at(cx, operands, Type::Number(widest as u16))
     });
     Ok(sign.compare(order, 0))

@@ -104,7 +104,7 @@ pub fn below(cx: &mut Context, limit: Expr) -> Expr {
 fn below_long(cx: &mut Context, limit: Expr) -> Expr {
     let (ty, limit) = (limit.ty, cx.keep(limit));
     cx.later_value(ty, move |cx| {
-        Ok(match cx.value_of(setting::RANDOM_NOISE) {
+        Ok(match cx.program().value_of(setting::RANDOM_NOISE) {
             0 => Expr::choose(limit.clone(), any(ty) % limit, 0),
             _ => Expr::call(routine::RANDOM_BELOW_LONG, [limit], ty),
         })

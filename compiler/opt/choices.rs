@@ -1,7 +1,6 @@
 //! Simplifies what is done with a value that branches have chosen: a truth value, SGN or ABS.
 
-use cranelift_entity::SecondaryMap;
-
+use super::analysis::Structure;
 use crate::ir::{Binary, Block, Cfg, Condition, ExitKind, Function, Op, Value};
 
 /// SGN has this many.
@@ -10,18 +9,8 @@ const MOST_CHOICES: usize = 3;
 /// An edge into a block, and what it passes for one parameter.
 type Choice = ((Block, usize), Value);
 
-struct Facts {
-    cfg: Cfg,
-    homes: SecondaryMap<Value, Block>,
-    uses: SecondaryMap<Value, u32>,
-}
-
 pub fn run(function: &mut Function) {
-    let facts = Facts {
-        cfg: Cfg::new(function),
-        homes: function.definitions(),
-        uses: function.use_counts(),
-    };
+    let facts = Structure::of(function);
     for &block in &facts.cfg.order {
         // Adding on the edges moves them, so it is done once for a block, and last.
         let body = function.blocks[block].body.clone();
@@ -50,7 +39,7 @@ fn choices(function: &Function, cfg: &Cfg, block: Block, value: Value) -> Option
 /// The low bits of `x` are all clear just when those of `-x` are, so `x MOD 8 = 0` needs no sign.
 fn drop_magnitude(
     function: &mut Function,
-    facts: &Facts,
+    facts: &Structure,
     block: Block,
     value: Value,
 ) -> Option<()> {
@@ -70,17 +59,18 @@ fn drop_magnitude(
     else {
         return None;
     };
-    let negates = |&(negated, plain): &(Value, Value)| {
-        function.op(negated) == Op::Binary(Binary::Sub)
-            && function.as_constant(function.arg(negated, 0)) == Some(0)
-            && function.arg(negated, 1) == plain
-    };
+    let negates = |&(negated, plain): &(Value, Value)| function.negates(negated, plain);
     function.values[value].args[0] = [(one, other), (other, one)].into_iter().find(negates)?.1;
     Some(())
 }
 
 /// `x + (a = b)` adds on the way where the comparison holds, and does nothing on the other.
-fn add_on_edges(function: &mut Function, facts: &Facts, block: Block, sum: Value) -> Option<()> {
+fn add_on_edges(
+    function: &mut Function,
+    facts: &Structure,
+    block: Block,
+    sum: Value,
+) -> Option<()> {
     let Op::Binary(op @ (Binary::Add | Binary::Sub)) = function.op(sum) else {
         return None;
     };
@@ -112,7 +102,7 @@ fn add_on_edges(function: &mut Function, facts: &Facts, block: Block, sum: Value
 /// The constant that `value` is after each edge, if it has no other use than one.
 fn constant_choices(
     function: &Function,
-    facts: &Facts,
+    facts: &Structure,
     block: Block,
     value: Value,
 ) -> Option<Vec<((Block, usize), u32)>> {

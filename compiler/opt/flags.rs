@@ -16,9 +16,7 @@ pub fn run(function: &mut Function) {
     let cfg = Cfg::new(function);
     let mut users: SecondaryMap<Value, Vec<Block>> = SecondaryMap::new();
     for &block in &cfg.order {
-        let data = &function.blocks[block];
-        let in_body = (data.body.iter()).flat_map(|&value| &function.values[value].args);
-        for value in in_body.copied().chain(data.exit.uses()) {
+        for value in function.uses_in(block) {
             if users[value].last() != Some(&block) {
                 users[value].push(block);
             }
@@ -30,12 +28,12 @@ pub fn run(function: &mut Function) {
             continue;
         }
         let parameters = function.blocks[test].parameters.clone();
-        let lives = parameters.iter().map(|&it| life(&cfg, test, &users[it]));
-        for (parameter, blocks) in parameters
-            .iter()
-            .zip(lives.collect::<Option<Vec<_>>>().unwrap_or_default())
-        {
-            hand_on(function, &cfg, *parameter, &blocks);
+        let life = |&it: &Value| cfg.blocks_back_to(test, users[it].clone(), LONGEST_LIFE);
+        let Some(lives) = parameters.iter().map(life).collect::<Option<Vec<_>>>() else {
+            continue;
+        };
+        for (parameter, blocks) in parameters.into_iter().zip(lives) {
+            hand_on(function, &cfg, parameter, &blocks);
         }
     }
 }
@@ -52,21 +50,6 @@ fn is_worth_passing(function: &Function, cfg: &Cfg, test: Block) -> bool {
         && data.exit.kind != ExitKind::Jump
         && !is_header
         && entries.iter().any(settles)
-}
-
-/// The blocks at whose start a parameter of `test` is still needed, unless they are too many.
-fn life(cfg: &Cfg, test: Block, users: &[Block]) -> Option<Vec<Block>> {
-    let (mut blocks, mut pending) = (Vec::new(), users.to_vec());
-    while let Some(block) = pending.pop() {
-        if block != test && !blocks.contains(&block) {
-            blocks.push(block);
-            pending.extend(cfg.predecessors[block].iter().map(|entry| entry.0));
-        }
-        if blocks.len() > LONGEST_LIFE {
-            return None;
-        }
-    }
-    Some(blocks)
 }
 
 /// Gives each of the blocks a copy of the parameter as one of its own.

@@ -218,12 +218,6 @@ pub trait Emit: Sized {
         self.program_mut().settings.insert(setting, value);
     }
 
-    /// The value that a `setting` has so far.
-    fn value_of(&self, setting: Setting) -> i32 {
-        let given = self.program().settings.get(&setting).copied();
-        given.unwrap_or_else(|| setting.default_value())
-    }
-
     /// Overrides a `setting`, unless it has been given a higher value.
     fn setting_at_least(&mut self, setting: Setting, value: i32) {
         let known = self.program_mut().settings.entry(setting).or_insert(value);

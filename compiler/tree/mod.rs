@@ -84,6 +84,14 @@ pub struct Program {
     pub warnings: Vec<crate::source::Diagnostic>,
 }
 
+impl Program {
+    /// The value that a `setting` has so far.
+    pub fn value_of(&self, setting: Setting) -> i32 {
+        let given = self.settings.get(&setting).copied();
+        given.unwrap_or_else(|| setting.default_value())
+    }
+}
+
 /// What the parts of a game share.
 #[derive(Clone, Debug, Default)]
 pub struct Game {

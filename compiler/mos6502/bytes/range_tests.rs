@@ -1,9 +1,8 @@
 //! Makes one unsigned comparison of `x < 0 OR x > c`, and of `ABS(x) < c`. Two other
 //! bounds stay two comparisons, but lose their signs.
 
-use cranelift_entity::SecondaryMap;
-
 use crate::ir::{Binary, Block, Cfg, Condition, Edge, Exit, ExitKind, Function, Op, Value};
+use crate::opt::analysis::Structure;
 
 /// ABS tests its operand, and passes it on or negates it.
 const USES_IN_ABS: u32 = 3;
@@ -17,18 +16,8 @@ struct Test {
     otherwise: Edge,
 }
 
-struct Facts {
-    cfg: Cfg,
-    homes: SecondaryMap<Value, Block>,
-    uses: SecondaryMap<Value, u32>,
-}
-
 pub fn run(function: &mut Function) {
-    let facts = Facts {
-        cfg: Cfg::new(function),
-        homes: function.definitions(),
-        uses: function.use_counts(),
-    };
+    let facts = Structure::of(function);
     for &block in &facts.cfg.order {
         let Some(first) = test_of(function, block) else {
             continue;
@@ -139,7 +128,12 @@ fn both_ends(function: &Function, cfg: &Cfg, first: &Test) -> Option<Test> {
 }
 
 /// `ABS(x) < c` is `x + c - 1 < 2 * c - 1`.
-fn magnitude(function: &mut Function, facts: &Facts, block: Block, sign: &Test) -> Option<Test> {
+fn magnitude(
+    function: &mut Function,
+    facts: &Structure,
+    block: Block,
+    sign: &Test,
+) -> Option<Test> {
     let (value, join) = (sign.value, sign.otherwise.to);
     let (negating, joined) = (&function.blocks[sign.below.to], &function.blocks[join]);
     let (&[negated], &[size]) = (&negating.body[..], &joined.parameters[..]) else {
@@ -147,9 +141,7 @@ fn magnitude(function: &mut Function, facts: &Facts, block: Block, sign: &Test) 
     };
     let is_absolute = sign.is_of_sign()
         && sign.otherwise.args[..] == [value]
-        && function.op(negated) == Op::Binary(Binary::Sub)
-        && function.as_constant(function.arg(negated, 0)) == Some(0)
-        && function.arg(negated, 1) == value
+        && function.negates(negated, value)
         && matches!(&negating.exit.edges[..], [edge] if edge.to == join && edge.args[..] == [negated]);
     let is_only_tested = facts.cfg.predecessors[sign.below.to].len() == 1
         && facts.cfg.predecessors[join].len() == 2
@@ -168,7 +160,13 @@ fn magnitude(function: &mut Function, facts: &Facts, block: Block, sign: &Test) 
 
 /// In a difference that nothing else needs, the constant joins the side that the loop does not
 /// change, to be hoisted with it.
-fn plus(function: &mut Function, facts: &Facts, block: Block, value: Value, addend: u32) -> Value {
+fn plus(
+    function: &mut Function,
+    facts: &Structure,
+    block: Block,
+    value: Value,
+    addend: u32,
+) -> Value {
     let (width, span) = (function.width(value), function.blocks[block].exit.span);
     let addend = function.constant(width, addend);
     let is_fixed = |side: &usize| {

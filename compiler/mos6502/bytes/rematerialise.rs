@@ -113,19 +113,10 @@ fn is_unchanged(
     (first, read): (Block, Value),
     (last, user): Point,
 ) -> bool {
-    let mut between: Vec<Block> = Vec::new();
-    let mut pending = vec![last];
-    while let Some(block) = pending.pop() {
-        for &(from, _) in &cfg.predecessors[block] {
-            if from != first && !between.contains(&from) {
-                between.push(from);
-                pending.push(from);
-            }
-        }
-        if between.len() > FURTHEST {
-            return false;
-        }
-    }
+    let before_last = cfg.predecessors[last].iter().map(|entry| entry.0).collect();
+    let Some(between) = cfg.blocks_back_to(first, before_last, FURTHEST) else {
+        return false;
+    };
     let body = |block: Block| function.blocks[block].body.iter().copied();
     let mut passed = body(first)
         .skip_while(|&value| value != read)

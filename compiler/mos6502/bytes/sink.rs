@@ -99,9 +99,5 @@ fn give_steps_their_own_blocks(function: &mut Function) {
 }
 
 fn is_needed_along(function: &Function, value: Value, edge: &Edge) -> bool {
-    let next = &function.blocks[edge.to];
-    let in_body = next.body.iter().flat_map(|&it| &function.values[it].args);
-    (edge.args.iter().chain(in_body).copied())
-        .chain(next.exit.uses())
-        .any(|used| used == value)
+    edge.args.contains(&value) || function.uses_in(edge.to).any(|used| used == value)
 }

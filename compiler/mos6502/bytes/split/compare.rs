@@ -136,11 +136,7 @@ impl Splitter<'_> {
         }
         // Two tests of bytes as they are take less than a subtraction with flipped signs.
         if signed && count == 2 && right.range.as_constant() == Some(1) {
-            self.then(0.9, |splitter, next| {
-                splitter.branch_negative(left.bytes[1], [targets[0], next])
-            });
-            let positive = Interval::new(left.range.width, 0, left.range.signed().1.max(0));
-            let left = self.number(left.bytes.clone(), positive);
+            let left = self.keep_non_negative(left, targets[0]);
             return self.branch_less(condition, &left, right, targets);
         }
         // A small negative number is above a small bound in its low byte too.
@@ -208,15 +204,20 @@ impl Splitter<'_> {
         self.branch_below(left_bytes, right_bytes, targets);
     }
 
+    /// Sends a signed word that is negative along `otherwise`, and gives what is known of any other.
+    fn keep_non_negative(&mut self, word: &Number, otherwise: &Edge) -> Number {
+        self.then(0.9, |splitter, next| {
+            splitter.branch_negative(word.bytes[1], [otherwise, next])
+        });
+        let range = Interval::new(word.range.width, 0, word.range.signed().1.max(0));
+        self.number(word.bytes.clone(), range)
+    }
+
     /// Compares a signed element with a positive constant. Most are bytes, or far from a large bound.
     fn branch_by_high_byte(&mut self, left: &Number, bound: &Number, targets: Targets<'_>) {
         let (high, zero) = (left.bytes[1], self.byte(0));
         if bound.bytes[1] != zero {
-            self.then(0.9, |splitter, next| {
-                splitter.branch_negative(high, [targets[0], next])
-            });
-            let positive = Interval::new(left.range.width, 0, left.range.signed().1);
-            let left = self.number(left.bytes.clone(), positive);
+            let left = self.keep_non_negative(left, targets[0]);
             return self.branch(Condition::LessUnsigned, &left, bound, targets);
         }
         let byte = self.new_block(0.9);
