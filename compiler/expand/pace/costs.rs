@@ -24,9 +24,9 @@ const fn cost(cycles: u32, stretch: f32) -> Cost {
 /// The routines that differ by more than the passing of their arguments.
 const ROUTINES: &[(&[RoutineId], Cost)] = &[
     (&[routine::PLOT.id()], cost(200, 0.0)),
-    (&[routine::PAINT.id()], cost(0, 4.0)),
+    (&[routine::PAINT.id()], cost(0, 5.1)),
     (&[routine::DRAW_DIGITS.id()], cost(0, 15.0)),
-    (&[routine::DRAW_LETTERS.id()], cost(0, 4.5)),
+    (&[routine::DRAW_LETTERS.id()], cost(0, 5.2)),
     (
         &[routine::PUT_IMAGE.id(), routine::PUT_IMAGE_AT_CELL.id()],
         cost(0, 2.2),
